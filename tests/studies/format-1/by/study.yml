@@ -1,0 +1,6 @@
+format: 1
+data: ../table.csv
+y: bent
+x: x
+by: site
+to: [json]

@@ -1,0 +1,6 @@
+format: 1
+data: ../table.csv
+y: straight
+x: x
+features: [z, kind]
+to: [json]

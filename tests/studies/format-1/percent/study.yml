@@ -1,0 +1,5 @@
+format: 1
+data: ../table.csv
+y: sales
+x: share
+to: [json]
