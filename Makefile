@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/bin
 QUARTO := $(BIN)/python -m foldbook.publishing.quarto
 
-.PHONY: book test bench calibrate preview chapter constraints
+.PHONY: book test bench accuracy calibrate preview chapter constraints
 
 # A plain `quarto render` writes _book too, and foldbook will not overwrite another's files. So it
 # builds apart: a failed build leaves _book whole, and nothing that you keep there is deleted.
@@ -20,6 +20,9 @@ test: $(VENV)/.installed-test
 
 bench: $(VENV)/.installed-bench
 	$(BIN)/python -m benchmarks.speed
+
+accuracy: $(VENV)/.installed-bench
+	$(BIN)/python -m benchmarks.accuracy
 
 calibrate: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.calibration

@@ -8,8 +8,9 @@ import pandas as pd
 import pytest
 
 import foldbook as fb
-from foldbook import api, bundled, terminal
-from foldbook.cli import main
+from foldbook import api, bundled
+from foldbook.cli import terminal
+from foldbook.cli.main import main
 
 GAS = str(bundled.path("gas.csv"))
 pytestmark = pytest.mark.xdist_group("cli")

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from foldbook.cli import main
+from foldbook.cli.main import main
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import foldbook
-from foldbook.teaching.reference import markdown, reference
+from foldbook.teaching.book.reference import markdown, reference
 
 PACKAGE = Path(foldbook.__file__).parent
 WITH_EXAMPLES = [

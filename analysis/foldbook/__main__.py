@@ -2,6 +2,6 @@
 
 import sys
 
-from foldbook.cli import main
+from foldbook.cli.main import main
 
 sys.exit(main())

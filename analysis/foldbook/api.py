@@ -11,17 +11,18 @@ from typing import TYPE_CHECKING, Any, overload
 
 import pandas as pd
 
+from foldbook.datasets import prepare
 from foldbook.errors import FoldbookError
-from foldbook.files import read_study_file
-from foldbook.inputs import prepare
 from foldbook.options import Options
 from foldbook.options.declared import READING
 from foldbook.options.spelling import quoted, suggestion
 from foldbook.publishing.report import write_report
 from foldbook.studies.by_group import GroupedAnalysis
-from foldbook.studies.predictor import as_table
+from foldbook.studies.new_rows import as_table
 from foldbook.studies.results import Reported
-from foldbook.views import answer, equation, groups, tables, tuning
+from foldbook.studies.study_file import read_study_file
+from foldbook.views import groups, tables
+from foldbook.views.sentences import answer, equation, tuning
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -123,7 +124,8 @@ class Study(Reported, _Finished):
                 "bend-location".
             bend: For "profile", which bend, counting from 0.
         """
-        from foldbook.views import catalogue, style  # Only figures need matplotlib.
+        from foldbook.views import style  # Only figures need matplotlib.
+        from foldbook.views.figures import catalogue
 
         if axes is None:
             from matplotlib import pyplot
@@ -137,7 +139,7 @@ class Study(Reported, _Finished):
         return f"<Study: {self.headline}>"
 
     def _repr_html_(self) -> str:
-        from foldbook.views.notebook import study_html
+        from foldbook.views.pages.notebook import study_html
 
         return study_html(self)
 
@@ -173,7 +175,7 @@ class GroupedStudy(GroupedAnalysis, _Finished):
         return f"<GroupedStudy: {self.headline}>"
 
     def _repr_html_(self) -> str:
-        from foldbook.views.notebook import groups_html
+        from foldbook.views.pages.notebook import groups_html
 
         return groups_html(self)
 

@@ -14,7 +14,7 @@ from foldbook.core.designs import as_folds, kfold
 from foldbook.core.family import Family
 from foldbook.core.rows import Array, Rows
 from foldbook.errors import FoldbookError
-from foldbook.models import BentLine, Line, Mean, Polynomial, Ridge
+from foldbook.families import BentLine, Line, Mean, Polynomial, Ridge
 
 
 class _Tuned(RegressorMixin, BaseEstimator):

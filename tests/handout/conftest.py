@@ -2,10 +2,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from foldbook.handout.kit import make_kit
-from foldbook.inputs import prepare
+from foldbook.datasets import prepare
 from foldbook.options import Options
-from foldbook.studies.predictor import as_table
+from foldbook.studies.new_rows import as_table
+from foldbook.teaching.handout.kit import make_kit
 
 
 @pytest.fixture(scope="session")

@@ -14,10 +14,10 @@ import pytest
 from sklearn.model_selection import KFold, train_test_split
 
 from foldbook.errors import FoldbookError
-from foldbook.handout.by_hand import hand_examples
-from foldbook.handout.error_table import ErrorTable
-from foldbook.handout.lab import Lab
-from foldbook.handout.samples import draw_samples
+from foldbook.teaching.handout.by_hand import hand_examples
+from foldbook.teaching.handout.error_table import ErrorTable
+from foldbook.teaching.handout.lab import Lab
+from foldbook.teaching.handout.samples import draw_samples
 
 AWKWARD = '="a\'""" ```\n{{ 7 * 7 }} \\ $x_$'
 

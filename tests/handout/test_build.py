@@ -12,7 +12,7 @@ from nbclient import NotebookClient
 from published import problems
 from pypdf import PdfReader
 
-from foldbook.cli import main
+from foldbook.cli.main import main
 from foldbook.publishing import quarto
 
 pytestmark = pytest.mark.xdist_group("handout")

@@ -4,7 +4,7 @@ from matplotlib.colors import to_rgb
 from sklearn.model_selection import KFold
 
 import foldbook as fb
-from foldbook.views.fold_diagram import fold_diagram
+from foldbook.views.figures.fold_diagram import fold_diagram
 from foldbook.views.style import new_figure
 
 

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from foldbook.handout import figures, kit, lab
-from foldbook.handout.by_hand import Working, hand_examples
-from foldbook.handout.error_table import ErrorTable
+from foldbook.teaching.handout import figures, kit, lab
+from foldbook.teaching.handout.by_hand import Working, hand_examples
+from foldbook.teaching.handout.error_table import ErrorTable
 
 
 def contents(made, secret):

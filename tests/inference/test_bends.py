@@ -7,9 +7,9 @@ from scipy import stats
 
 import foldbook as fb
 from foldbook.core.rows import Rows
-from foldbook.inference.bends import infer_bends
+from foldbook.families.bent_line.family import Shape
+from foldbook.families.bent_line.intervals import infer_bends
 from foldbook.inference.sandwich import sandwich
-from foldbook.models.bent_line import Shape
 
 
 def rows_of(gas):

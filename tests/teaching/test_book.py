@@ -11,9 +11,9 @@ from published import problems
 from pypdf import PdfReader
 
 from foldbook import bundled
-from foldbook.cli import main
-from foldbook.files import read_study_file
-from foldbook.teaching import book
+from foldbook.cli.main import main
+from foldbook.studies.study_file import read_study_file
+from foldbook.teaching.book import build as book
 
 CHAPTER = """# Preface
 

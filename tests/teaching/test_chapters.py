@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from teaching.reading import CHAPTERS, plain, read
 
-from foldbook.teaching import simulations
+from foldbook.teaching.book import simulations
 from foldbook.views import style
 
 ON_ANY_TABLE = [

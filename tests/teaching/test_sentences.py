@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import foldbook as fb
-from foldbook.inputs import Column
-from foldbook.teaching import bending, holding_out, shrinking
+from foldbook.datasets import Column
+from foldbook.teaching.book import bending, holding_out, shrinking
 
 X = np.arange(40.0)
 NOISE = np.random.default_rng(0).normal(size=40)

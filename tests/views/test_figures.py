@@ -4,8 +4,9 @@ import pytest
 from matplotlib.figure import Figure
 
 import foldbook as fb
-from foldbook.views import curve_figures, style
-from foldbook.views.drawing import MOST_POINTS, label, log_scale, scatter
+from foldbook.views import style
+from foldbook.views.figures import curve_figures
+from foldbook.views.figures.drawing import MOST_POINTS, label, log_scale, scatter
 
 
 @pytest.fixture

@@ -1,8 +1,8 @@
 import pytest
 
-from foldbook.inputs import Column
-from foldbook.views.equation import dated
-from foldbook.views.quantities import amount, amounts, span
+from foldbook.datasets import Column
+from foldbook.views.sentences.equation import dated
+from foldbook.views.sentences.quantities import amount, amounts, span
 
 
 @pytest.mark.parametrize(

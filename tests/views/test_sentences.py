@@ -7,9 +7,10 @@ import pandas as pd
 import pytest
 
 import foldbook as fb
-from foldbook.views import cautions, style
-from foldbook.views.group_report import MOST_DRAWN, MOST_TABULATED, group_report
-from foldbook.views.report import report
+from foldbook.views import style
+from foldbook.views.pages.group_report import MOST_DRAWN, MOST_TABULATED, group_report
+from foldbook.views.pages.report import report
+from foldbook.views.sentences import cautions
 
 OTHER = np.random.default_rng(1).normal(size=60)
 DAYS = pd.date_range("2024-01-01", periods=60)

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from foldbook.core.fit import Fit
+from foldbook.core.least_squares import RANK_TOLERANCE, triangle
 from foldbook.core.rows import Array, Rows, ratio
-from foldbook.models.least_squares import RANK_TOLERANCE, triangle
 
 
 @dataclass(frozen=True)

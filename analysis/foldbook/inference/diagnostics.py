@@ -10,9 +10,9 @@ from scipy.special import ndtri
 
 from foldbook.core.arguments import as_rows
 from foldbook.core.fit import Fit
+from foldbook.core.least_squares import RANK_TOLERANCE
 from foldbook.core.rows import Array, Rows, ratio
 from foldbook.inference.coefficients import Coefficient, least_squares_table
-from foldbook.models.least_squares import RANK_TOLERANCE
 
 # Larger data is diagnosed on evenly spaced rows.
 MAX_ROWS, MAX_CELLS, MAX_VIF_COLUMNS = 100_000, 3_000_000, 40

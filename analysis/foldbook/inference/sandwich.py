@@ -7,8 +7,8 @@ import numpy as np
 
 from foldbook.core.fit import Fit
 from foldbook.core.folds import WHOLE
+from foldbook.core.least_squares import block_factors, project_out
 from foldbook.core.rows import Array, Rows, pieces, ratio
-from foldbook.models.least_squares import block_factors, project_out
 
 
 class Sandwich(NamedTuple):

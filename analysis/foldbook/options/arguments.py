@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Collection
+from typing import Any
 
 from foldbook.options.declared import DECLARED
 from foldbook.options.spelling import flag
@@ -23,3 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser, only: Collection[str] | None 
             help=declared.metadata["help"],
             **({"metavar": metavar} if metavar else {}),
         )
+
+
+def options_in(given: argparse.Namespace) -> dict[str, Any]:
+    """The study options that the user typed."""
+    return {name: value for name, value in vars(given).items() if name in DECLARED}

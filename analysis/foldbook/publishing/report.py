@@ -7,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from foldbook.errors import FoldbookError
-from foldbook.files import csv_text, read_study_file, study_file_text
 from foldbook.options import Options
 from foldbook.publishing.output import check_folder, publish
 from foldbook.studies.by_group import GroupedAnalysis
 from foldbook.studies.results import Reported, json_text
+from foldbook.studies.study_file import read_study_file, study_file_text
+from foldbook.tables import csv_text
 from foldbook.views import groups
 
 log = logging.getLogger("foldbook")
@@ -68,8 +69,8 @@ def _contents(out: Path, options: Options, table: Path | None) -> tuple[list[str
 def _render(study: Reported | GroupedAnalysis, formats: list[str], stage: Path) -> None:
     # These import matplotlib, which JSON alone does not need.
     from foldbook.publishing.document import Document, render
-    from foldbook.views.group_report import group_report
-    from foldbook.views.report import report
+    from foldbook.views.pages.group_report import group_report
+    from foldbook.views.pages.report import report
 
     log.info("Drawing the figures")
     page = group_report(study) if isinstance(study, GroupedAnalysis) else report(study)

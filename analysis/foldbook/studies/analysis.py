@@ -13,12 +13,12 @@ from foldbook.core.fit import Fit
 from foldbook.core.metrics import Scores, scores
 from foldbook.core.nested import Nested
 from foldbook.core.rows import Array, Rows
+from foldbook.datasets import Column, Dataset, Encoding
+from foldbook.families import BentLine
+from foldbook.families.bent_line.intervals import BendInference, infer_bends
 from foldbook.inference import resampling
-from foldbook.inference.bends import BendInference, infer_bends
 from foldbook.inference.diagnostics import Diagnostics, diagnose_rows
 from foldbook.inference.means import ErrorEstimate, error_estimate
-from foldbook.inputs import Column, Dataset, Encoding
-from foldbook.models import BentLine
 from foldbook.options import Options
 from foldbook.studies import extras
 from foldbook.studies.held_out import HeldOut

@@ -8,14 +8,14 @@ from typing import Any, Self
 import numpy as np
 from joblib import Parallel, delayed
 
+from foldbook.datasets import prepare, split_table
+from foldbook.datasets.naming import respelled
 from foldbook.errors import FoldbookError
-from foldbook.files import Table
-from foldbook.inputs import prepare, split_table
-from foldbook.inputs.naming import respelled
 from foldbook.options import Options
 from foldbook.options.spelling import quoted
 from foldbook.studies.predictor import GroupPredictor
 from foldbook.studies.results import Reported, header_of
+from foldbook.tables import Table
 
 log = logging.getLogger("foldbook")
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from foldbook.core.curve import Curve, Infeasible, score_curve
 from foldbook.core.rows import Array
+from foldbook.families import BentLine
 from foldbook.inference import resampling
-from foldbook.models import BentLine
 from foldbook.studies.plan import Plan
 
 FEWEST_SEEDS, MOST_SEEDS, SEED_BUDGET, LARGE = 2, 20, 4e6, 200_000

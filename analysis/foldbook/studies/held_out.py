@@ -8,9 +8,9 @@ import numpy as np
 from foldbook.core.metrics import Scores, scores
 from foldbook.core.nested import Nested
 from foldbook.core.rows import Array
+from foldbook.datasets import Dataset
 from foldbook.inference.means import ErrorEstimate, Mean, error_estimate, mean_of
 from foldbook.inference.spread import SAMPLE, Spread, fit_spread
-from foldbook.inputs import Dataset
 from foldbook.studies.plan import Plan
 
 

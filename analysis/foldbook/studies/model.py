@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from foldbook.core.fit import Fit, Term, written_equation
-from foldbook.inputs import Encoding
-from foldbook.models import FAMILIES
+from foldbook.datasets import Encoding
+from foldbook.families import FAMILIES
 
 
 @dataclass(frozen=True, eq=False)

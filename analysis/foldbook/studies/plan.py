@@ -9,8 +9,8 @@ import numpy as np
 from foldbook.core import designs, splits
 from foldbook.core.folds import MAX_BLOCKS, Blocks, Folds, Partition
 from foldbook.core.rows import Array
+from foldbook.datasets import Dataset
 from foldbook.errors import FoldbookError
-from foldbook.inputs import Dataset
 
 SMALL, FEW_GROUPS, FEWEST_TRAINING_ROWS, DEFAULT_FOLDS = 30, 8, 6, 10
 

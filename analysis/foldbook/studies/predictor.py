@@ -1,67 +1,18 @@
 """Predicting new rows, from a study or from its results.json."""
 
-from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from foldbook.core.fit import Fit
 from foldbook.core.rows import Array
-from foldbook.errors import FoldbookError
-from foldbook.files import Table, read_table
+from foldbook.datasets import Column, Encoded, split_table
 from foldbook.inference.means import student
-from foldbook.inference.spread import Spread, check_level
-from foldbook.inputs import Column, Encoded, split_table
-from foldbook.options.spelling import quoted, suggestion
+from foldbook.inference.spread import Spread
 from foldbook.studies.model import Model
-
-
-class Predicts(ABC):
-    """What a single study and a study by group have in common."""
-
-    def predict(self, data: Any, level: float = 0.95, **reading: Any) -> pd.DataFrame:
-        """Every row of `data` in order, with `prediction`, `lower`, `upper` and `note` added.
-
-        Args:
-            data: A file's path, a DataFrame, or a mapping from column names to values.
-            level: The share of new values that the interval should hold.
-            reading: `sheet`, `names`, `decimal` or `date_order`, for a file that needs them.
-
-        The note marks extrapolation, a new category, and rows that cannot be scored, whose
-        prediction is missing. `extrapolated` is true where a predictor is outside its range.
-        """
-        check_level(level)
-        table = as_table(data, **reading)
-        frame = (
-            data.copy()
-            if isinstance(data, pd.DataFrame) and len(data) == len(table)
-            else table.frame()
-        )
-        added = self.added_columns(table, level)
-        for name in added:
-            spare = f"{name} (input)"
-            while spare in frame:
-                spare += "'"
-            frame = frame.rename(columns={name: spare})
-        return frame.assign(**added)
-
-    def total(self, data: Any, level: float = 0.95, **reading: Any) -> pd.DataFrame:
-        """The expected total of y over the rows of `data`, with an interval: one row per study.
-
-        The interval covers both the noise in the new rows and the uncertainty of the fit. If
-        `data` holds y, only rows with a y count, and `difference` is actual minus expected: a
-        negative difference is a saving.
-        """
-        check_level(level)
-        return pd.DataFrame(self.totals(as_table(data, **reading), level))
-
-    @abstractmethod
-    def added_columns(self, table: Table, level: float) -> dict[str, Array]: ...
-
-    @abstractmethod
-    def totals(self, table: Table, level: float) -> list[dict[str, Any]]: ...
+from foldbook.studies.new_rows import Predicts, require
+from foldbook.tables import Table
 
 
 class _NewRows(NamedTuple):
@@ -139,7 +90,7 @@ class Predictor(Predicts):
 
     def _read(self, table: Table) -> _NewRows:
         """Lengths are 1 without `per`, and NaN for a row that cannot be scored."""
-        _require(table, [*(column.name for column in self.model.encoding.columns), self.per])
+        require(table, [*(column.name for column in self.model.encoding.columns), self.per])
         if self.model.encoding.columns:
             encoded = self.model.encoding.apply(table)
         else:
@@ -201,25 +152,3 @@ class GroupPredictor(Predicts):
             )
             for label, piece in split_table(table, self.by).items()
         ]
-
-
-def _require(table: Table, names: list[str | None]) -> None:
-    for name in names:
-        if name and name not in table:
-            near = suggestion(name, table.names)
-            advice = near if near.startswith("Did") else "Add it, or rename the one that holds it."
-            missing = f"The new data has no column {quoted(name)}, which the model needs."
-            raise FoldbookError(" ".join([missing, advice, *table.notes[:1]]))
-
-
-def as_table(data: Any, **reading: Any) -> Table:
-    if isinstance(data, Table):
-        return data
-    if isinstance(data, dict | pd.Series):
-        try:
-            data = pd.DataFrame(data)
-        except ValueError as error:
-            raise FoldbookError(
-                f"Give each column a list of values, all of one length: {error}."
-            ) from None
-    return read_table(data, **reading)

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from foldbook.core.curve import MAX_REFITS, Infeasible, score_curve
 from foldbook.core.nested import Nested, nested_cross_validate
 from foldbook.core.rows import Rows
+from foldbook.datasets import Column, Encoding
 from foldbook.errors import FoldbookError
+from foldbook.families import FAMILIES
 from foldbook.inference.comparison import Comparison, compare
-from foldbook.inference.picking import pick_predictor
-from foldbook.inputs import Column, Encoding
-from foldbook.models import FAMILIES
 from foldbook.options import Options
 from foldbook.studies.plan import Plan
+from foldbook.studies.screening import pick_predictor
 
 log = logging.getLogger("foldbook")
 

@@ -5,8 +5,8 @@ import os
 from pathlib import Path
 
 from foldbook.errors import FoldbookError
-from foldbook.files.disk import decode, read_bytes
 from foldbook.studies.predictor import GroupPredictor, Predictor
+from foldbook.tables.disk import decode, read_bytes
 
 FORMAT = 1
 

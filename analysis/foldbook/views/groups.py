@@ -9,9 +9,9 @@ import pandas as pd
 from foldbook.studies.by_group import GroupedAnalysis
 from foldbook.studies.results import Reported
 from foldbook.studies.rounding import rounded
-from foldbook.views import bends
-from foldbook.views.equation import equation
-from foldbook.views.quantities import (
+from foldbook.views.sentences import bends
+from foldbook.views.sentences.equation import equation
+from foldbook.views.sentences.quantities import (
     amount,
     amounts,
     bare,

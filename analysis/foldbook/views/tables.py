@@ -9,9 +9,9 @@ from foldbook.core.curve import Curve
 from foldbook.errors import FoldbookError
 from foldbook.studies.analysis import Analysis
 from foldbook.studies.rounding import rounded
-from foldbook.views import checks, choice
-from foldbook.views.equation import dated
-from foldbook.views.quantities import bare, candidate, family_name, span, titled
+from foldbook.views.sentences import checks, choice
+from foldbook.views.sentences.equation import dated
+from foldbook.views.sentences.quantities import bare, candidate, family_name, span, titled
 from foldbook.wording import listing, plural
 
 _NONE = (np.nan, np.nan)

@@ -3,4 +3,5 @@ data: ../table.csv
 y: straight
 x: x
 features: [z, kind]
+models: [polynomial, bent-line]
 to: [json]

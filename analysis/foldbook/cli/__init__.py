@@ -1,0 +1,1 @@
+"""The `foldbook` command: a module for each subcommand."""

@@ -1,0 +1,40 @@
+"""`foldbook report`."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from foldbook.options import add_arguments, options_in
+
+
+def add_to(commands: Any) -> None:
+    parser = commands.add_parser(
+        "report",
+        help="choose a model for a table and write a report",
+        usage="foldbook report SOURCE [--y COL] [--x COL] [--out DIR] [options]",
+        epilog="Example: foldbook report bills.xlsx --y ccf --x temp --out gas-report",
+    )
+    parser.add_argument(
+        "source", metavar="SOURCE", help="a table, a study file (.yml) or a report's folder"
+    )
+    parser.add_argument("--data", metavar="FILE", help="a table to use in place of a study's own")
+    parser.add_argument("--out", metavar="DIR", help="the folder to write (default: TABLE-report)")
+    add_arguments(parser)
+    parser.set_defaults(run=_run)
+
+
+def _run(given: argparse.Namespace) -> None:
+    from foldbook import api
+    from foldbook.publishing.report import STUDY_FILE, check_report_folder, default_folder
+    from foldbook.views.sentences.summary import summary
+
+    source = Path(given.source).expanduser()
+    source = source / STUDY_FILE if (source / STUDY_FILE).is_file() else source
+    named, options = api.resolve(source, given.data, options_in(given))
+    table, study_file = Path(named).expanduser(), source if api.is_study_file(source) else None
+    out = Path(given.out).expanduser() if given.out else default_folder(table, study_file)
+    check_report_folder(out, options, table)
+    study = api.study(source, data=given.data, **options_in(given))
+    files = study.report(out)
+    print(study.headline, *(f"- {remark}" for remark in summary(study)), sep="\n")
+    print(f"Wrote {', '.join(file.name for file in files)} in {files[0].parent}")

@@ -1,0 +1,168 @@
+"""Where the bends are, and how steep the segments, with intervals."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from foldbook.core.folds import WHOLE, Blocks
+from foldbook.core.rows import Array, Rows
+from foldbook.families.bent_line.family import BentLine, Segments, Shape
+from foldbook.families.bent_line.fit import BentFit
+from foldbook.families.bent_line.solution import GridLines
+from foldbook.families.bent_line.space import SortedBlocks, Space
+from foldbook.families.bent_line.straightness import straightness_p_value
+from foldbook.inference.means import Interval, student
+from foldbook.inference.sandwich import sandwich
+
+PROFILE_POINTS = 161
+NO_SIGN_OF_A_BEND = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Bend:
+    """One bend, with the profile of the residual sum of squares that gives its 95% interval.
+
+    Attributes:
+        interval: From the first to the last location whose `rss` is under `threshold`.
+        open_ended: For each end, whether the interval runs to the limit of where a bend may lie.
+        at_edge: Whether the estimate itself is at such a limit, at an end of the range of x.
+    """
+
+    estimate: float
+    interval: Interval
+    open_ended: tuple[bool, bool]
+    at_edge: bool
+    locations: Array
+    rss: Array
+    threshold: float
+
+
+@dataclass(frozen=True)
+class Slope:
+    """A segment's slope with a 95% interval, which is None if the segment is held flat."""
+
+    estimate: float
+    interval: Interval | None
+
+
+@dataclass(frozen=True, eq=False)
+class BendInference:
+    """The least-squares bent line on all rows used.
+
+    Attributes:
+        flat: Which segment is held level, if any.
+        bends: Empty if the data lies exactly on a straight line.
+        p_value: Of the test that the relation is straight; None with too few independent units.
+        base_level: The height of the flat segment, if there is one, at the mean covariates.
+    """
+
+    fit: BentFit
+    flat: str | None
+    bends: tuple[Bend, ...]
+    slopes: tuple[Slope, ...]
+    p_value: float | None
+    base_level: float | None
+
+
+def infer_bends(
+    rows: Rows,
+    shape: Shape,
+    least: int = 3,
+    units: Array | None = None,
+    seed: int = 0,
+    columns_tried: int = 1,
+) -> BendInference:
+    """Fit a line of this shape, test it against a straight one, and find intervals.
+
+    If x was the best of several columns, the p-value allows for that too (Bonferroni).
+    """
+    blocks = SortedBlocks(rows, Blocks.single(len(rows)))
+    family = BentLine(n_bends=shape.n_bends, flat=shape.flat, min_segment=least)
+    solution = Segments(family, blocks, family.candidates(rows)).solve(WHOLE)
+    fit: BentFit = solution.fit(0, 0)  # type: ignore[assignment]
+    k = len(fit.bends)
+
+    def jacobian(part: Rows) -> Array:
+        straight = blocks.columns(part)[: -2 if shape.flat else -1]
+        return np.vstack([straight, *_hinges_and_steps(fit, part.x)])
+
+    straight = rows.predictors.shape[1] + (shape.flat is None)
+    contrasts = np.zeros((2 * k + 1, straight + 2 * k))
+    contrasts[:k, straight + k :] = np.eye(k)
+    contrasts[k:, straight - 1] = shape.flat is None
+    contrasts[k:, straight : straight + k] = fit.slope_contrasts
+    variance, freedom, unit_variance = sandwich(fit, rows, jacobian, contrasts, units)
+    reach = np.sqrt(variance) * [student(df) for df in freedom]
+    # The profile is rough and has local minima, so t alone is a little short in small samples.
+    reach *= 1 + 1 / np.sqrt(len(rows) if units is None else units.max() + 1)
+    slopes = tuple(
+        Slope(slope, (slope - width, slope + width) if contrast.any() else None)
+        for slope, width, contrast in zip(
+            fit.segment_slopes.tolist(), reach[k:], contrasts[k:], strict=True
+        )
+    )
+    p_value = straightness_p_value(blocks, least, units, seed)
+    rises = reach[:k] ** 2 / np.where(unit_variance[:k] > 0, unit_variance[:k], np.inf)
+    # A bend that only swallows an outlier has a sharp profile, though the test sees nothing.
+    exact = solution.train.value[0, 0] <= 1e-12 * solution.train.magnitude[0, 0]
+    if p_value is not None and p_value > NO_SIGN_OF_A_BEND and not exact:
+        rises[:] = np.inf
+    bends = tuple(
+        _profile(blocks, fit, j, shape, least, rises[j], reach[j] / abs(fit.changes[j]))
+        for j in range(k)
+    )
+    p_value = None if p_value is None else min(1.0, p_value * columns_tried)
+    means = np.average(rows.predictors, axis=0, weights=rows.weights)
+    base_level = float(fit.level + (means - fit.centres) @ fit.slopes) if shape.flat else None
+    return BendInference(fit, shape.flat, bends, slopes, p_value, base_level)
+
+
+def _hinges_and_steps(fit: BentFit, x: Array) -> tuple[Array, Array]:
+    """Moving a bend a little adds a step there, so the steps stand in for the locations."""
+    steps = (x > fit.bends[:, None]) == (fit.sides[:, None] > 0)
+    return fit.hinges(x, fit.sides), steps * 1.0
+
+
+def _profile(
+    blocks: SortedBlocks, fit: BentFit, j: int, shape: Shape, least: int, rise: float, width: float
+) -> Bend:
+    """The other bends may move, to first order. `rise` is how far the RSS may climb, if limited."""
+    rows, values, estimate = blocks.rows, blocks.distinct[0], float(fit.bends[j])
+    low, high = ends = values[least - 1], values[-least]
+    if len(fit.bends) > 1:
+        others = np.delete(np.array(_hinges_and_steps(fit, rows.x)), j, axis=1).reshape(
+            -1, len(rows)
+        )
+        widened = Rows(np.hstack([rows.predictors, others.T]), rows.y, rows.weights)
+        blocks = SortedBlocks(widened, Blocks.single(len(rows)))
+        ranks = values.searchsorted(fit.bends)
+        if j > 0:
+            low = min(estimate, values[ranks[j - 1] + least - 1])
+        if j < len(fit.bends) - 1:
+            high = max(estimate, values[ranks[j + 1] - least])
+    close = estimate + width * np.linspace(-4, 4, PROFILE_POINTS)
+    locations = np.unique(
+        np.concatenate([np.linspace(low, high, PROFILE_POINTS), close]).clip(low, high)
+    )
+    flat = shape.flat and ("left" if fit.sides[j] > 0 else "right")
+    space = Space(blocks, WHOLE, flat)
+    rss = GridLines(space, locations, least).train.value[0]
+    rss = np.maximum(np.nan_to_num(rss, nan=space.rss[0]), 0)
+    at = np.abs(locations - estimate).argmin()
+    threshold = rss[at] + rise if np.isfinite(rise) else rss.max()
+    first, last = np.flatnonzero(rss <= threshold)[[0, -1]]
+
+    def crossing(inside: int, outside: int) -> float:
+        if not 0 <= outside < len(rss):
+            return float(locations[inside])
+        return float(np.interp(threshold, rss[[inside, outside]], locations[[inside, outside]]))
+
+    return Bend(
+        estimate,
+        (crossing(first, first - 1), crossing(last, last + 1)),
+        (bool(first == 0), bool(last == len(rss) - 1)),
+        bool(estimate <= ends[0] or estimate >= ends[1]),
+        locations,
+        rss,
+        float(threshold),
+    )

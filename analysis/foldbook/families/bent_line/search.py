@@ -1,0 +1,127 @@
+"""Several bends, by moving two at a time to their best places while the others stay."""
+
+from itertools import combinations
+
+import numpy as np
+
+from foldbook.core.rows import Array, pieces
+from foldbook.families.bent_line.one_bend import Grid, Located, best_bend
+from foldbook.families.bent_line.space import Space
+from foldbook.families.bent_line.two_bends import best_pair
+
+# Up to this many distinct x, a move tries every pair of intervals, so two bends are exact.
+EXACT_LIMIT = 400
+# Beyond it, a move tries this many spread intervals, and others near the ends and the bends.
+SPREAD = 96
+STARTS, FINALISTS, MAX_ROUNDS = 12, 4, 40
+
+
+def locate(space: Space, grid: Grid, most: int) -> dict[int, Located]:
+    """The best 1, 2, … `most` bends for every set. Each search starts from the one before."""
+    sets = np.arange(len(grid.counts))
+    found = {1: best_bend(space, grid)}
+    for k in range(2, most + 1):
+        if k == 2:
+            start = _move(space, grid, sets, found[1], [])
+            found[2] = _improve(space, grid, sets, start, grid.counts > EXACT_LIMIT, MAX_ROUNDS)
+        else:
+            found[k] = _from_many_starts(space, grid, found[k - 1])
+    return found
+
+
+def _from_many_starts(space: Space, grid: Grid, fewer: Located) -> Located:
+    count, held = len(grid.counts), fewer.bends.shape[1] - 1
+    sets, places = np.arange(count), STARTS if held == 1 else STARTS // 2 + 1
+    spread = np.linspace(grid.least - 1, grid.counts - grid.least - 1, places, axis=1).astype(int)
+    ranks = np.hstack([fewer.ranks, spread])
+    bends = np.hstack([fewer.bends, grid.at(sets, spread)])
+    starts = np.array(list(combinations(range(ranks.shape[1]), held)))
+    every = sets.repeat(len(starts))
+    bends, ranks = (values[:, starts].reshape(-1, held) for values in (bends, ranks))
+    state = _move(
+        space, grid, every, Located(bends, ranks, np.zeros(len(every))), list(range(held))
+    )
+    for keep, rounds in ((3 * FINALISTS, 1), (FINALISTS, MAX_ROUNDS), (1, 0)):
+        gains = state.gain.reshape(count, -1)
+        order = np.argsort(-gains, axis=1, kind="stable")
+        # Starts that reached the same place count once.
+        ordered = np.take_along_axis(gains, order, axis=1)
+        repeated = np.hstack(
+            [np.zeros((count, 1), bool), ordered[:, 1:] >= ordered[:, :-1] * (1 - 1e-9)]
+        )
+        order = np.take_along_axis(order, np.argsort(repeated, axis=1, kind="stable"), axis=1)
+        kept = (order[:, :keep] + sets[:, None] * gains.shape[1]).ravel()
+        every, state = every[kept], Located(*(part[kept] for part in state))
+        state = _improve(space, grid, every, state, np.ones(len(every), bool), rounds)
+    return state
+
+
+def _improve(
+    space: Space, grid: Grid, sets: Array, state: Located, active: Array, rounds: int
+) -> Located:
+    """Move each pair of bends in turn, until a round gains nothing."""
+    k = state.bends.shape[1]
+    active = active & np.isfinite(state.gain) & ~space.exhausted[sets]
+    for _ in range(rounds):
+        rows = np.flatnonzero(active)
+        if len(rows) == 0:
+            break
+        before = state.gain[rows]
+        for held in combinations(range(k), k - 2):
+            current = Located(*(part[rows] for part in state))
+            moved = _move(space, grid, sets[rows], current, list(held))
+            better = moved.gain > current.gain
+            for part, new in zip(state, moved, strict=True):
+                part[rows[better]] = new[better]
+        rss = space.rss[sets[rows]]
+        active[rows] = state.gain[rows] - before > 1e-11 * (rss - before) + 1e-14 * rss
+    return state
+
+
+def _move(space: Space, grid: Grid, sets: Array, state: Located, held: list[int]) -> Located:
+    """Keep the bends at positions `held`, and add the best two more."""
+    shape = (len(sets), len(held) + 2)
+    moved = Located(np.empty(shape), np.empty(shape, int), np.empty(len(sets)))
+    for exact in (True, False):
+        rows = np.flatnonzero((grid.counts[sets] <= EXACT_LIMIT) == exact)
+        for piece in pieces(len(rows), numbers=128):
+            own = rows[piece]
+            counts = grid.counts[sets[own], None]
+            ranks = (
+                np.arange(max(2, counts.max()))
+                if exact
+                else _tried(counts, state.ranks[own], grid.least)
+            )
+            ranks = np.sort(np.clip(ranks, 0, counts - 1), axis=1)
+            fixed = state.bends[own][:, held], state.ranks[own][:, held]
+            for part, new in zip(
+                moved, _add_pair(space, grid, sets[own], ranks, *fixed), strict=True
+            ):
+                part[own] = new
+    return moved
+
+
+def _tried(counts: Array, bends: Array, least: int) -> Array:
+    """Ranks spread over x, and ever more closely around its ends and the present bends."""
+    spread = (counts - 1) * np.arange(SPREAD + 1) // SPREAD
+    far = np.geomspace(5, np.maximum(2 * counts[:, 0] / SPREAD, 12), 8, axis=1).round().astype(int)
+    steps = np.hstack([np.zeros_like(counts) + np.arange(5), far])
+    near = [bend[:, None] + side for bend in bends.T for side in (steps + 1, -steps)]
+    return np.hstack([spread, least - 1 + steps, counts - least - steps, *near])
+
+
+def _add_pair(
+    space: Space, grid: Grid, sets: Array, ranks: Array, bends: Array, bend_ranks: Array
+) -> Located:
+    own, knots = space.take(sets), grid.at(sets, ranks)
+    allowed = (ranks >= grid.least - 1) & (ranks < grid.counts[sets, None] - grid.least)
+    allowed &= (np.abs(ranks[:, :, None] - bend_ranks[:, None]) >= grid.least).all(axis=2)
+    allowed &= (np.diff(np.sort(bend_ranks), axis=1) >= grid.least).all(axis=1, keepdims=True)
+    first, gain = own.hinges(np.hstack([knots, bends])), np.zeros(len(sets))
+    for _ in range(bends.shape[1]):
+        first, held_gain = first.given_last()
+        gain += held_gain
+    second = own.hinges(knots, order=1) if space.flat == "middle" else first
+    pair = best_pair(first, second, ranks, grid.at(sets, ranks + 1) - knots, allowed, grid.least)
+    bends, ranks = np.hstack([bends, pair.bends]), np.hstack([bend_ranks, pair.ranks])
+    return Located(np.sort(bends), np.sort(ranks), gain + pair.gain)

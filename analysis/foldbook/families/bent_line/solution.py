@@ -1,0 +1,140 @@
+"""Coefficients and errors of bent lines, once their bends are known."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from foldbook.core.family import Omission, Solution, SumOfSquares
+from foldbook.core.leverage import LEAST_SLACK
+from foldbook.core.rows import Array, Rows, pieces, ratio
+from foldbook.families.bent_line.fit import BentFit
+from foldbook.families.bent_line.hinges import INDEPENDENT, Spans
+from foldbook.families.bent_line.space import Space
+
+
+class BentLines(Solution):
+    """C bent lines with k bends each, for S training sets.
+
+    `bends` has shape (S, C, k), or (1, C, k) if the sets share them, and `feasible` (S, C).
+    """
+
+    def __init__(self, space: Space, bends: Array, feasible: Array) -> None:
+        self.space, self.bends = space, bends
+        self.shape = shape = (len(space.train), *bends.shape[1:])
+        self.knots = bends.reshape(len(bends), -1)
+        self.sides = space.sides(self.knots, np.arange(self.knots.shape[1]) % shape[2])
+        gram, products = self._sums(space.train, self.knots, self.sides)
+        self.coordinates = products[..., :-1] @ space.whitening[:, None]
+        pull = products[..., -1] - np.einsum("sckq,sq->sck", self.coordinates, space.target)
+        lengths = np.einsum("sckk->sck", gram)
+        self.gram = gram - np.einsum("sckq,sclq->sckl", self.coordinates, self.coordinates)
+        if shape[2] == 1:
+            feasible = feasible & (self.gram[..., 0, 0] > INDEPENDENT * lengths[..., 0])
+            self.changes = ratio(pull, self.gram[..., 0], feasible[..., None])
+        else:
+            scale = np.sqrt(ratio(1.0, lengths))
+            scaled = self.gram * scale[..., None] * scale[..., None, :]
+            inverse = np.linalg.pinv(scaled, rtol=1e-14, hermitian=True)
+            self.changes = scale * np.einsum("sckl,scl->sck", inverse, scale * pull)
+        self.changes[space.exhausted] = 0
+        rest = space.target[:, None] - np.einsum("sck,sckq->scq", self.changes, self.coordinates)
+        self.straight = rest @ space.whitening.mT
+        sse = np.where(feasible, space.rss[:, None] - (self.changes * pull).sum(axis=2), np.nan)
+        self.train = SumOfSquares(sse, space.rss[:, None] + (self.changes**2 * lengths).sum(axis=2))
+        self.fragile = np.zeros(shape[0], bool)
+
+    def _sums(self, masks: Array, knots: Array, sides: Array) -> tuple[Array, Array]:
+        """The hinges' products with each other, and with the straight columns and y."""
+        spans, products, _ = self.space.sums(masks, knots, sides)
+        shape = (len(masks), *self.shape[1:])
+        spans = spans.reshape(5, *shape)
+        gram = spans[4][..., None]
+        if shape[2] > 1:
+            gram = Spans(*spans[..., None]).overlap(Spans(*spans[..., None, :]))[0]
+        return gram, products.reshape(-1, *shape).transpose(1, 2, 3, 0)
+
+    def errors(self, sets: Array, blocks: Array) -> SumOfSquares:
+        masks = blocks[:, None] == np.arange(self.space.train.shape[1])
+        knots = self.knots if len(self.knots) == 1 else self.knots[sets]
+        gram, products = self._sums(masks, knots, self.sides[sets])
+        changes, straight, factors = (
+            self.changes[sets],
+            self.straight[sets],
+            self.space.factors[blocks],
+        )
+        misses = factors[:, None, :, -1] - straight @ factors[:, :, :-1].mT
+        unbent = np.einsum("pcr,pcr->pc", misses, misses)
+        pull = products[..., -1] - np.einsum("pckq,pcq->pck", products[..., :-1], straight)
+        sse = unbent + (changes * (np.einsum("pckl,pcl->pck", gram, changes) - 2 * pull)).sum(
+            axis=2
+        )
+        return SumOfSquares(sse, unbent + np.einsum("pck,pckk->pc", changes**2, gram))
+
+    def fit(self, index: int, candidate: int) -> BentFit:
+        space, straight = self.space, self.straight[index, candidate]
+        changes, p = self.changes[index, candidate], len(space.blocks.centres)
+        x = [x for x, used in zip(space.blocks.xs, space.train[index], strict=True) if used]
+        shift = space.blocks.shift
+        return BentFit(
+            float(space.blocks.level + straight[0]),
+            space.blocks.centres + shift * (np.arange(p) == 0),
+            np.concatenate([[0.0] if space.flat else straight[-1:], straight[1:p]]),
+            shift,
+            self.bends[index % len(self.bends), candidate][changes != 0],
+            self.sides[index].reshape(self.shape[1:])[candidate][changes != 0],
+            changes[changes != 0],
+            np.array([min(part[0] for part in x), max(part[-1] for part in x)]) + shift,
+        )
+
+
+class GridLines(BentLines):
+    """One bend at each of the given locations: a fixed design, so leverages apply."""
+
+    def __init__(self, space: Space, locations: Array, least: int) -> None:
+        ends = space.blocks.outermost(space.train, least)[-1]
+        self.low, self.high = ends[0, :, None], -ends[1, :, None]
+        feasible = (locations >= self.low) & (locations <= self.high) & (self.low < self.high)
+        super().__init__(space, locations[None, :, None] * 1.0, feasible)
+
+    def _columns(self, rows: Rows) -> Array:
+        columns = self.space.blocks.columns(rows).T
+        return np.delete(columns, -2, axis=1) if self.space.flat else columns
+
+    def _hinges(self, index: int, rows: Rows, candidates: Array) -> Array:
+        return np.maximum(
+            (rows.x[:, None] - self.knots[0, candidates]) * self.sides[index, candidates], 0
+        )
+
+    def residuals(self, index: int, rows: Rows, candidates: Array) -> Array:
+        columns = self._columns(rows)
+        bent = self._hinges(index, rows, candidates) * self.changes[index, candidates, 0]
+        return columns[:, -1:] - columns[:, :-1] @ self.straight[index, candidates].T - bent
+
+    def omissions(self) -> Iterator[Omission]:
+        rows, every = self.space.blocks.rows, np.arange(self.shape[1])
+        inverse = ratio(1.0, self.gram[0, :, 0, 0], ~np.isnan(self.train.value[0]))
+        # Omitting one of the outermost x, if it has no twin, can leave a segment too short.
+        outer = rows.x[(rows.x <= self.low[0]) | (rows.x >= self.high[0])]
+        values, counts = np.unique(outer, return_counts=True)
+        for piece in pieces(len(rows), len(every)):
+            part = rows.take(piece)
+            axes = self._columns(part)[:, :-1] @ self.space.whitening[0]
+            beyond = self._hinges(0, part, every) - axes @ self.coordinates[0, :, 0].T
+            leverage = (axes**2).sum(axis=1, keepdims=True) + beyond**2 * inverse
+            slack = 1 - part.row_weights[:, None] * leverage
+            refit = (slack.min(axis=1) < LEAST_SLACK) | np.isin(part.x, values[counts == 1])
+            yield Omission(self.residuals(0, part, every), slack, refit)
+
+
+class SideBySide(Solution):
+    """Solutions of one candidate each, as one solution."""
+
+    def __init__(self, parts: list[BentLines]) -> None:
+        self.parts, self.fragile = parts, parts[0].fragile
+        self.train = SumOfSquares(*np.concatenate([part.train for part in parts], axis=2))
+
+    def errors(self, sets: Array, blocks: Array) -> SumOfSquares:
+        return SumOfSquares(*np.concatenate([p.errors(sets, blocks) for p in self.parts], axis=2))
+
+    def fit(self, index: int, candidate: int) -> BentFit:
+        return self.parts[candidate].fit(index, 0)

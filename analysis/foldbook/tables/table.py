@@ -1,0 +1,150 @@
+"""A table as the user saved it. Columns are typed when first asked for, and then remembered."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from foldbook.errors import FoldbookError
+from foldbook.options.spelling import folded, quoted, suggestion
+from foldbook.tables import kinds
+from foldbook.tables.cells import Ambiguous, Categories, as_text, categories, is_text
+from foldbook.tables.kinds import Kind, Reading
+from foldbook.tables.numbers import evident_mark, without_signs
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """The original `cells`, the line or row of the file where each row stands, and its origin.
+
+    Every method takes a column's name as forgivingly as `find` does.
+    """
+
+    cells: pa.Table
+    lines: np.ndarray
+    line_word: str
+    source: str | None
+    digest: str
+    notes: tuple[str, ...] = ()
+    decimal: str | None = None
+    likely_decimal: str | None = None
+    date_order: str | None = None
+    # By (column, what was asked): a kind, a Reading, Categories, or the error that it raised.
+    _known: dict[tuple[str, str], Any] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._spellings or folded(name) in self._spellings
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self.cells.column_names)
+
+    def find(self, name: str) -> str:
+        """The table's spelling of a name, whatever its letter case, spaces and underscores."""
+        found = self._spellings.get(name) or self._spellings.get(folded(name))
+        if found is None:
+            advice = " ".join([suggestion(name, self.names), *self.notes[:1]])
+            raise FoldbookError(f"There is no column {quoted(name)}. {advice}")
+        return found
+
+    def frame(self) -> pd.DataFrame:
+        """The cells as they were saved, for echoing."""
+        # Whole numbers with gaps must not turn into floats.
+        return self.cells.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
+
+    def kind(self, name: str) -> Kind:
+        return self._ask(name, "kind")
+
+    def read(self, name: str, kind: Kind) -> Reading:
+        """A column as numbers or as dates, whatever most of its cells are."""
+        return self._ask(name, kind)
+
+    def categories(self, name: str) -> Categories:
+        return self._ask(name, "category")
+
+    def numbers(self, name: str) -> np.ndarray:
+        """Floats (n,), NaN for blank, infinite and unreadable cells. Dates are days since 1970."""
+        values = self.read(name, "date" if self.kind(name) == "date" else "number").values
+        return np.where(np.isfinite(values), values, np.nan)
+
+    def labels(self, name: str) -> np.ndarray:
+        """Clean text (n,), with "" for a blank."""
+        codes, levels = self.categories(name)
+        return np.append(levels, "")[codes]
+
+    def pieces(self, parts: list[np.ndarray]) -> list["Table"]:
+        """A table for each array of row positions, its columns typed once on this whole table."""
+        for name in self.names:
+            with suppress(FoldbookError):
+                self._ask(name, self.kind(name))
+        known = {
+            (name, asked): answer
+            for (name, asked), answer in self._known.items()
+            if asked in ("kind", self._known[name, "kind"])
+        }
+        # A piece of a dictionary column would carry every other piece's levels.
+        plain = [as_text(c) if pa.types.is_dictionary(c.type) else c for c in self.cells.columns]
+        whole = replace(self, cells=pa.table(plain, self.names).combine_chunks(), _known=known)
+        return [whole._take(rows) for rows in parts]
+
+    def _take(self, rows: np.ndarray) -> "Table":
+        known = {
+            key: answer.take(rows) if isinstance(answer, Reading | Categories) else answer
+            for key, answer in self._known.items()
+        }
+        return replace(self, cells=self.cells.take(rows), lines=self.lines[rows], _known=known)
+
+    def _ask(self, name: str, asked: str) -> Any:
+        name = self.find(name)
+        if (name, asked) not in self._known:
+            try:
+                self._known[name, asked] = self._work_out(name, asked)
+            except Ambiguous as doubt:
+                self._known[name, asked] = FoldbookError(
+                    f"In column {quoted(name)}, {quoted(self.cells[name][doubt.position])} on "
+                    f"{self.line_word} {self.lines[doubt.position]} {doubt.question}."
+                )
+            except FoldbookError as error:
+                self._known[name, asked] = error
+        if isinstance(answer := self._known[name, asked], FoldbookError):
+            raise FoldbookError(str(answer))
+        return answer
+
+    def _work_out(self, name: str, asked: str) -> Any:
+        column = self.cells[name]
+        if asked == "number":
+            return kinds.read_numbers(column, self.decimal, lambda: self._table_mark)
+        if asked == "date":
+            return kinds.read_dates(column, self.date_order)
+        if asked == "category":
+            return categories(column)
+        if kinds.is_dated(column):
+            return "date"
+        if pa.types.is_dictionary(column.type):
+            return "category"
+        if kinds.is_convincing(numbers := self.read(name, "number")):
+            return "date" if kinds.stands_for_dates(name, numbers) else "number"
+        return "date" if kinds.is_convincing(self.read(name, "date")) else "category"
+
+    @cached_property
+    def _table_mark(self) -> str | None:
+        """The decimal mark that the first rows show, or else the one that the format implies."""
+        rows = 20_000 // len(self.names) + 1
+        text = [as_text(column[:rows]) for column in self.cells.columns if is_text(column)]
+        sample = pa.chunked_array([part for each in text for part in each.chunks], pa.string())
+        return evident_mark(without_signs(sample)) or self.likely_decimal
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        """Exact names, and the folded forms that only one name has."""
+        loose: dict[str, str | None] = {}
+        for name in self.names:
+            loose[folded(name)] = None if folded(name) in loose else name
+        return {key: name for key, name in loose.items() if name} | {n: n for n in self.names}

@@ -1,0 +1,142 @@
+"""A study's table as the plain arrays that the book's code works on."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from foldbook.api import Study
+from foldbook.core.curve import Infeasible, cross_validate
+from foldbook.core.designs import kfold
+from foldbook.core.folds import Folds
+from foldbook.core.rows import Array
+from foldbook.datasets import Column, Encoding
+from foldbook.families import BentLine
+from foldbook.wording import SUPERSCRIPTS
+
+#: Degrees Fahrenheit: the customary base of heating degree days.
+HEATING_BASE = 65
+MOST_POWERS = 12
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """A study's table as arrays, as `teaching.load` returns it.
+
+    `x`, `y` and `X` hold every row used; `train` and `test` are positions among them.
+
+    Attributes:
+        study: The finished `Study` of the table.
+        is_gas: Whether this is the bundled study of the gas bills.
+        stands_in: Why a bundled table replaces the book's own; empty if it does not.
+    """
+
+    study: Study
+    is_gas: bool = False
+    stands_in: str = ""
+
+    @property
+    def x(self) -> Array:
+        """The predictor that curves are drawn along. Dates are days since 1970."""
+        assert self.study.x_values is not None
+        return self.study.x_values
+
+    @property
+    def y(self) -> Array:
+        """The target."""
+        return self.study.data.y
+
+    @property
+    def X(self) -> Array:
+        """Every predictor, with a 0/1 column for each category; or powers of the only one."""
+        return self._columns[0]
+
+    @property
+    def names(self) -> list[str]:
+        """A name for each column of `X`."""
+        return self._columns[1]
+
+    @property
+    def predictor(self) -> Column:
+        assert self.study.x is not None
+        return self.study.x
+
+    @property
+    def target(self) -> Column:
+        return self.study.data.target
+
+    @property
+    def train(self) -> Array:
+        """The training rows, in the order that they are folded."""
+        return self.study.plan.train
+
+    @property
+    def test(self) -> Array:
+        """The test rows; empty if the study keeps none."""
+        return self.study.plan.test
+
+    @property
+    def test_size(self) -> float:
+        """The study's number of test rows, or if it keeps none, a share to practise with."""
+        return len(self.test) or 0.25
+
+    @property
+    def seed(self) -> int:
+        """The seed of the test split."""
+        return self.study.options.seed
+
+    @property
+    def k(self) -> int:
+        """The number of folds."""
+        return self.study.plan.outer_k
+
+    @property
+    def fold_seed(self) -> int:
+        """The seed of the folds."""
+        return self.study.plan.fold_seed
+
+    @property
+    def folds(self) -> Folds:
+        """The folds of the training rows."""
+        return kfold(len(self.train), self.k, seed=self.fold_seed)
+
+    @cached_property
+    def bends(self) -> Array:
+        """Places for one bend that every fold can fit; there may be none."""
+        if (located := self.study.location_curve) is None:
+            return np.array([])
+        x, y = self.x[self.train], self.y[self.train]
+        try:
+            return cross_validate(BentLine(located.candidates), x, y, self.folds).candidates
+        except Infeasible:
+            return np.array([])
+
+    @property
+    def first_bend(self) -> float:
+        """A guess at the bend, made without looking at y."""
+        guess = HEATING_BASE if self.is_gas else np.median(self.x[self.train])
+        return self.bends[np.abs(self.bends - guess).argmin()].item()
+
+    @property
+    def penalties(self) -> list[int]:
+        """Zero, and five powers of ten that take ridge from little shrinkage to much."""
+        middle = max(2, round(np.log10(len(self.train))))
+        return [0, *(10**power for power in range(middle - 2, middle + 3))]
+
+    @property
+    def has_one_predictor(self) -> bool:
+        return len(self.study.data.columns) == 1
+
+    @cached_property
+    def _columns(self) -> tuple[Array, list[str]]:
+        if self.has_one_predictor:
+            seen = self.x[self.train]
+            powers = np.arange(1, min(MOST_POWERS + 1, len(np.unique(seen))))
+            matrix = (2 * (self.x - seen.min()) / np.ptp(seen) - 1)[:, None] ** powers
+            names = ["u" + str(power).translate(SUPERSCRIPTS) * int(power > 1) for power in powers]
+        else:
+            encoding = Encoding.learn(self.study.data, self.train)
+            matrix = encoding.matrix(self.study.data)
+            names = [t.label for t in encoding.terms]
+        varying = np.flatnonzero(np.ptp(matrix[self.train], axis=0))
+        return matrix[:, varying], [names[column] for column in varying]

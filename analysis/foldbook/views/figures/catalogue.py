@@ -1,0 +1,52 @@
+"""A study's figures by name."""
+
+from matplotlib.axes import Axes
+
+from foldbook.errors import FoldbookError
+from foldbook.options.spelling import quoted, suggestion
+from foldbook.studies.analysis import Analysis
+from foldbook.views.figures import choice_figures, curve_figures, fit_figures, residual_figures
+from foldbook.views.figures.drawing import Caption
+from foldbook.views.sentences import tuning
+from foldbook.views.sentences.quantities import target
+
+
+def draw(
+    axes: Axes, study: Analysis, name: str, family: str | None = None, bend: int = 0
+) -> Caption:
+    """Draw one of the figures that `Study.plot` lists."""
+    y, data = target(study), study.data
+    figures = {
+        "fit": lambda: fit_figures.fit(axes, study),
+        "held-out": lambda: fit_figures.held_out(axes, study),
+        "test": lambda: fit_figures.test_set(axes, study),
+        "profile": lambda: fit_figures.bend_profile(axes, study, bend),
+        "curve": lambda: curve_figures.cv_curve(axes, tuning.curve_of(study, family), y, study.x),
+        "ridge-path": lambda: curve_figures.ridge_weights(axes, study),
+        "stability": lambda: _stability(axes, study, family or study.chosen),
+        "comparison": lambda: choice_figures.comparison(axes, study),
+        "learning": lambda: _learning(axes, study),
+        "residuals": lambda: residual_figures.residuals(axes, study.diagnostics, y),
+        "qq": lambda: residual_figures.quantiles(axes, study.diagnostics),
+        "influence": lambda: residual_figures.influence(
+            axes, study.diagnostics, data.lines, data.line_word
+        ),
+    }
+    if name not in figures:
+        raise FoldbookError(f"There is no figure {quoted(name)}. {suggestion(name, figures)}")
+    return figures[name]()
+
+
+def _stability(axes: Axes, study: Analysis, family: str) -> Caption:
+    if family not in study.stability:
+        raise FoldbookError(
+            f"This study has no stability for {quoted(family)}: that takes random folds, extras "
+            "and a family with several candidates."
+        )
+    return curve_figures.stability(axes, study.stability[family], study.x)
+
+
+def _learning(axes: Axes, study: Analysis) -> Caption:
+    if study.learning_curve is None:
+        raise FoldbookError("This study has no learning curve: that takes extras, and no time.")
+    return choice_figures.learning_curve(axes, study.learning_curve, target(study))

@@ -1,0 +1,128 @@
+"""What the figures share. Each draws on the axes that it is given and returns its `Caption`."""
+
+import re
+import textwrap
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib import dates, ticker
+from matplotlib.axes import Axes
+
+from foldbook.core.rows import Array
+from foldbook.datasets import Column
+from foldbook.views.markdown import one_line
+from foldbook.views.sentences.quantities import X, titled
+from foldbook.views.style import INK
+from foldbook.wording import SUPERSCRIPTS, number
+
+MOST_POINTS = 4_000
+_EXTREMES = 10
+_PARAMETERS = {"penalty": "penalty λ", "shape": "shape of the line"}
+
+
+class Caption(NamedTuple):
+    """Plain text, to be escaped for Markdown. `alt` says what pattern is visible."""
+
+    text: str
+    alt: str
+
+
+def scatter(axes: Axes, x: Array, y: Array, most: int = MOST_POINTS, **style: Any) -> str:
+    """Draw the rows, or a sample with the extremes. Returns a caption's remark if it sampled."""
+    n, shown = len(x), np.arange(len(x))
+    if n > most:
+        ends = [np.argpartition(v, _EXTREMES)[:_EXTREMES] for v in (x, -x, y, -y)]
+        shown = np.union1d(np.random.default_rng(0).choice(n, most, replace=False), ends)
+    size, alpha = (3.6, 0.6) if n < 300 else (2.6, 0.4) if n < 2_000 else (1.8, 0.3)
+    look: dict[str, Any] = {"color": INK, "marker": "o", "markersize": size, "alpha": alpha}
+    axes.plot(x[shown], y[shown], linestyle="none", markeredgewidth=0, **look | style)
+    return f"A sample of {most:,} rows is drawn, with the most extreme." * (n > most)
+
+
+def label(axes: Axes, x: Column | str | None = None, y: Column | str | None = None) -> None:
+    """Name the axes. A column brings its unit, and if it holds dates, their ticks."""
+    letters = np.maximum(np.divide(axes.bbox.size, axes.figure.dpi / 15), 20).astype(int).tolist()
+    for axis, name, room in zip((axes.xaxis, axes.yaxis), (x, y), letters, strict=True):
+        if isinstance(name, Column) and name.kind == "date":
+            locator = dates.AutoDateLocator(minticks=2, maxticks=max(6, room // 9))
+            axis.set_major_locator(locator)
+            axis.set_major_formatter(dates.ConciseDateFormatter(locator))
+        elif type(axis.get_major_formatter()) is ticker.ScalarFormatter:
+            axis.set_major_formatter(_PlainTicks())
+        if name is not None:
+            text = name if isinstance(name, str) else titled(name.label, name.unit)
+            axis.set_label_text(textwrap.fill(short(text, 2 * room), room), parse_math=False)
+
+
+def short(text: str, most: int) -> str:
+    text = one_line(text)
+    return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def candidate_axis(axes: Axes, parameter: str, candidates: Array, x: Column = X) -> Array:
+    """Lay the candidates along the horizontal axis, and return where each one stands."""
+    label(axes, _PARAMETERS.get(parameter, parameter))
+    if parameter == "penalty":
+        return _penalty_axis(axes, candidates)
+    if parameter == "bend":
+        label(axes, Column("", x.kind, f"bend in {x.label}", x.unit))
+    elif parameter == "shape":
+        names = [name.replace(" ", "\n") for name in candidates]
+        axes.set_xticks(range(len(names)), names, fontsize=7)
+        return np.arange(len(names))
+    elif len(candidates) <= 6:
+        axes.set_xticks(candidates)
+        axes.set_xlim(candidates.min() - 0.6, candidates.max() + 0.6)
+    else:
+        axes.xaxis.set_major_locator(ticker.MaxNLocator(6, integer=True))
+    return candidates
+
+
+def log_scale(axes: Axes, low: float, high: float) -> None:
+    """A logarithmic vertical axis whose numbers are all written the same way."""
+    axes.set(yscale="log", ylim=(low, high))
+    axes.yaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
+    axes.yaxis.set_major_formatter(lambda value, _: _tick(value, low, high))
+    axes.yaxis.set_minor_locator(ticker.NullLocator())
+
+
+def _penalty_axis(axes: Axes, penalties: Array) -> Array:
+    """A log axis has no zero, so λ = 0 stands apart at its left."""
+    positive = penalties[penalties > 0]
+    low, high = np.log10([positive.min(), positive.max()]) if len(positive) else (0, 0)
+    zero = 10.0 ** (low - max((high - low) / 7, 0.3))
+    powers = np.arange(np.ceil(low), np.floor(high) + 1)
+    ticks = list(10.0 ** powers[:: len(powers) // 4 + 1])
+    if len(ticks) < 2:
+        ticks = sorted({positive.min(), positive.max()}) if len(positive) else []
+    named = {tick: _tick(tick, ticks[0], ticks[-1]) for tick in ticks}
+    named |= {zero: "0"} if 0 in penalties else {}
+    axes.set_xscale("log")
+    axes.set_xticks(list(named), list(named.values()))
+    axes.xaxis.set_minor_locator(ticker.NullLocator())
+    return np.where(penalties > 0, penalties, zero)
+
+
+def _tick(value: float, low: float, high: float) -> str:
+    """In full if all of the axis from `low` to `high` can be, and otherwise with a power of ten."""
+    if low > 5e-4 and high < 1e5:
+        return number(value, trim=True)
+    figures, power = f"{value:.2e}".split("e")
+    return f"{float(figures):g} × {_power_of_ten(power)}".removeprefix("1 × ")
+
+
+def _power_of_ten(power: str) -> str:
+    return "10" + str(int(power.replace("−", "-"))).translate(SUPERSCRIPTS)
+
+
+class _PlainTicks(ticker.ScalarFormatter):
+    """As in the prose: 25,000 and × 10⁸, not 25000 and 1e8. Years keep their four digits."""
+
+    def format_ticks(self, values: list[float]) -> list[str]:
+        texts = super().format_ticks(values)
+        if not any(re.match(r"−?\d{5}", text) for text in texts):
+            return texts
+        return [re.sub(r"^(−?\d+)(\d{3})\b", r"\1,\2", text) for text in texts]
+
+    def get_offset(self) -> str:
+        return re.sub(r"^1e(−?\d+)$", lambda e: f"× {_power_of_ten(e[1])}", super().get_offset())

@@ -1,0 +1,141 @@
+"""Figures of the chosen model against the data."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from foldbook.core.fit import Fit
+from foldbook.core.rows import Array
+from foldbook.datasets import Column
+from foldbook.errors import FoldbookError
+from foldbook.families.bent_line.fit import BentFit
+from foldbook.studies.analysis import Analysis
+from foldbook.views.figures.drawing import MOST_POINTS, Caption, label, scatter
+from foldbook.views.sentences import answer
+from foldbook.views.sentences.quantities import (
+    amount,
+    place,
+    sentences,
+    span,
+    squared,
+    target,
+    the,
+    titled,
+)
+from foldbook.views.style import INK, LOOKS, MUTED, styled
+from foldbook.wording import listing, plural
+
+PROFILE = (
+    "The residual sum of squares on all rows as a bend moves. Its 95% interval, shaded, spans the "
+    "places under the dashed threshold."
+)
+
+
+@styled()
+def fit(axes: Axes, study: Analysis, most_points: int = MOST_POINTS) -> Caption:
+    """The model that `predict` uses, with its band; against its predictions if it has no one x."""
+    if study.chosen == "ridge" and not study.options.x:
+        return held_out(axes, study, most_points)
+    model, rows, y, look = study.fit, study.rows, target(study), LOOKS[study.chosen]
+    x, along = study.x, study.x_values
+    if x is None or along is None:
+        x, along = Column(f"{study.data.line_word} of the table"), study.data.lines
+    typical = np.average(rows.predictors, axis=0, weights=rows.weights)
+    adjusted = rows.y - (rows.covariates @ model.slopes[1:] - typical[1:] @ model.slopes[1:])
+    grid = outline(model, along.min(), along.max())
+    line = model.at(np.column_stack([grid, np.tile(typical[1:], (len(grid), 1))]))
+    reach = study.predictor.spread.reach({x.name: grid}, line)
+    axes.fill_between(grid, line - reach, line + reach, color=look.color, alpha=0.16, linewidth=0)
+    sampled = scatter(axes, along, adjusted, most_points)
+    axes.plot(grid, line, color=look.color, linewidth=2)
+    others = listing((column.label for column in study.model.encoding.columns[1:]), most=4)
+    label(axes, x, titled(f"{y.label}, adjusted", y.unit) if others else y)
+    return Caption(
+        sentences(
+            f"The fit of {the(study.chosen)} to all {len(rows):,} rows.",
+            "The band should hold 95% of new values.",
+            others and f"Points and line are adjusted for {others}, to show an average row.",
+            sampled,
+        ),
+        sentences(f"A scatter plot of {y.label} against {x.label}.", answer.shape(study)),
+    )
+
+
+def outline(model: Fit, low: float, high: float) -> Array:
+    """The x at which to draw a fit, so that a bent line passes through its bends."""
+    grid = np.linspace(low, high, 200)
+    return np.union1d(grid, model.outline(low, high)) if isinstance(model, BentFit) else grid
+
+
+@styled()
+def held_out(axes: Axes, study: Analysis, most_points: int = MOST_POINTS) -> Caption:
+    """Observed against predicted, each row by a fit that never saw it."""
+    held, spread, y = study.held_out, study.predictor.spread, target(study)
+    if banded := spread.along is None:
+        line = np.linspace(held.predictions.min(), held.predictions.max(), 200)
+        reach, color = spread.reach({}, line), LOOKS[study.chosen].color
+        axes.fill_between(line, line - reach, line + reach, color=color, alpha=0.16, linewidth=0)
+    sampled = _against_predictions(axes, held.predictions, held.y, y, most_points)
+    return Caption(
+        sentences(
+            f"Observed against predicted {y.label}, each row predicted by a fit that never saw it.",
+            "Perfect predictions would lie on the diagonal.",
+            banded and "The band should hold 95% of new values.",
+            sampled,
+        ),
+        f"Points lie about {amount(held.scores.rmse, y)} from the diagonal.",
+    )
+
+
+@styled()
+def test_set(axes: Axes, study: Analysis) -> Caption:
+    """The test rows against their predictions from the training rows."""
+    if study.test is None:
+        raise FoldbookError("This study has no test set. Give it one with test_size.")
+    y, plan = target(study), study.plan
+    sampled = _against_predictions(axes, study.test.predictions, study.data.y[plan.test], y)
+    return Caption(
+        sentences(
+            f"The {plural(len(plan.test), 'test row')}, predicted by {the(study.chosen)} as fitted "
+            f"to the {len(plan.train):,} training rows.",
+            sampled,
+        ),
+        f"Observed against predicted {y.label}: the points lie about "
+        f"{amount(study.test.scores.rmse, y)} from the diagonal.",
+    )
+
+
+@styled()
+def bend_profile(axes: Axes, study: Analysis, index: int = 0) -> Caption:
+    """The residual sum of squares as one bend moves, and the threshold that gives its interval."""
+    if not (study.bend and study.x and index < len(study.bend.bends)):
+        raise FoldbookError("This study has no such bend to draw.")
+    bend, x, color = study.bend.bends[index], study.x, LOOKS["bent-line"].color
+    axes.axvspan(*bend.interval, color=color, alpha=0.16, linewidth=0)
+    axes.plot(bend.locations, bend.rss, color=color)
+    axes.axhline(bend.threshold, color=INK, linestyle="--", linewidth=0.9)
+    axes.axvline(bend.estimate, color=MUTED, linewidth=0.9)
+    # Far from a clear bend the curve climbs so high that the crossing would be lost.
+    least, rise = bend.rss.min(), bend.threshold - bend.rss.min()
+    if 1e-9 * bend.rss.max() < 12 * rise < np.ptp(bend.rss):
+        near = bend.locations[bend.rss < least + 12 * rise]
+        axes.set(ylim=(least - rise, least + 12 * rise))
+        if np.ptp(near) > 0:
+            axes.set_xlim(near.min(), near.max())
+    axes.locator_params(axis="x", nbins=5)
+    which = f"bend {index + 1}" if len(study.bend.bends) > 1 else "the bend"
+    along = Column("", x.kind, f"{which} in {x.label}", x.unit)
+    label(axes, along, titled("residual sum of squares", squared(target(study))))
+    return Caption(
+        PROFILE,
+        f"A curve that is lowest at {place(bend.estimate, x)} and under its threshold from "
+        f"{span(bend.interval, x)}.",
+    )
+
+
+def _against_predictions(
+    axes: Axes, predictions: Array, observed: Array, y: Column, most: int = MOST_POINTS
+) -> str:
+    ends = [min(predictions.min(), observed.min()), max(predictions.max(), observed.max())]
+    axes.plot(ends, ends, color=MUTED, linewidth=1)
+    label(axes, titled(f"predicted {y.label}", y.unit), titled(f"observed {y.label}", y.unit))
+    return scatter(axes, predictions, observed, most)

@@ -1,0 +1,1 @@
+"""Whole documents, put together from figures, tables and sentences."""

@@ -1,0 +1,50 @@
+"""A study as a notebook shows it."""
+
+from base64 import b64encode
+from functools import partial
+from html import escape
+
+import pandas as pd
+
+from foldbook.studies.by_group import GroupedAnalysis
+from foldbook.studies.results import Reported
+from foldbook.views import groups, style, tables
+from foldbook.views.figures import fit_figures
+from foldbook.views.pages.page import compose
+from foldbook.views.sentences import answer, cautions, equation
+from foldbook.wording import MISSING, number
+
+_MOST_GROUPS = 20
+
+
+def study_html(study: Reported) -> str:
+    figure, caption = compose([partial(fit_figures.fit, study=study)], 2.7)
+    picture = b64encode(style.svg(figure)).decode()
+    return _card(
+        answer.headline(study),
+        f"<p>{escape(answer.error(study))}</p>",
+        f"<p><code>{escape(equation.equation(study))}</code> {escape(equation.key(study))}</p>",
+        f'<img src="data:image/svg+xml;base64,{picture}" alt="{escape(caption.alt)}">',
+        _table(tables.comparison(study)),
+        _list(cautions.cautions(study)),
+    )
+
+
+def groups_html(study: GroupedAnalysis) -> str:
+    cut = f"<p>The first {_MOST_GROUPS} groups are shown.</p>" * (len(study.groups) > _MOST_GROUPS)
+    table = _table(groups.overview(study, _MOST_GROUPS))
+    return _card(groups.headline(study), table, cut, _list(groups.cautions(study)))
+
+
+def _card(headline: str, *parts: str) -> str:
+    """The classes keep MathJax from reading a dollar sign in a name as maths."""
+    lead = f"<p><strong>{escape(headline)}</strong></p>"
+    return f'<div class="tex2jax_ignore mathjax_ignore">{lead}{"".join(parts)}</div>'
+
+
+def _table(frame: pd.DataFrame) -> str:
+    return frame.to_html(index=False, border=0, na_rep=MISSING, float_format=number)
+
+
+def _list(items: list[str]) -> str:
+    return f"<ul>{''.join(f'<li>{escape(item)}</li>' for item in items)}</ul>"

@@ -1,0 +1,217 @@
+"""The report of one study: which views it shows, and in what order."""
+
+from functools import partial
+
+from foldbook.core.curve import Curve
+from foldbook.studies.results import Reported
+from foldbook.views import tables
+from foldbook.views.figures import choice_figures, curve_figures, fit_figures, residual_figures
+from foldbook.views.pages import method
+from foldbook.views.pages.page import Page, Panel, compose
+from foldbook.views.sentences import (
+    answer,
+    bends,
+    cautions,
+    checks,
+    choice,
+    design,
+    equation,
+    tuning,
+)
+from foldbook.views.sentences.quantities import (
+    family_name,
+    sentences,
+    squared,
+    step,
+    target,
+    titled,
+)
+from foldbook.wording import p_value, plural
+
+MOST_WRITTEN_TERMS, MOST_ROWS = 16, 24
+
+
+def report(study: Reported) -> Page:
+    data = study.data
+    page = Page(method.title(study), method.subtitle(data.source, plural(len(data), "row")))
+    sections = (_answer, _data, _tuning, _comparison, _firmness, _test, _bend, _diagnostics)
+    for section in (*sections, _coefficients):
+        section(page, study)
+    page.heading("Method")
+    page.say(design.refit(study))
+    method.record(page, study.options, data.digest)
+    return page
+
+
+def _answer(page: Page, study: Reported) -> None:
+    page.lead(answer.headline(study))
+    page.say(study.chosen != "mean" and answer.shape(study), answer.error(study))
+    if (terms := len(study.model.terms())) <= MOST_WRITTEN_TERMS:
+        page.quote(equation.equation(study))
+        page.say(equation.key(study))
+    else:
+        page.say(f"The equation has {terms:,} terms; see the coefficients under Diagnostics.")
+    page.say(study.chosen == "bent-line" and bends.flat_segment(study))
+    page.figure("fit", compose([partial(fit_figures.fit, study=study)], 2.7))
+    if found := cautions.cautions(study):
+        page.heading("What to watch for", 3)
+        page.bullets(found)
+    else:
+        page.say("The checks for influential rows, repeats and other pitfalls raised no warning.")
+
+
+def _data(page: Page, study: Reported) -> None:
+    page.heading("The data")
+    page.say(design.rows(study), design.set_aside(study), design.weighting(study))
+    page.bullets(study.data.notes)
+    if study.data.dropped:
+        page.table("dropped", tables.dropped(study), "Rows left out.")
+    if len(study.data.columns) > 1:
+        columns = tables.columns(study)
+        caption = sentences("Columns used.", _cut(len(columns), 12))
+        page.table("columns", columns.head(12), caption)
+
+
+def _tuning(page: Page, study: Reported) -> None:
+    page.heading("Tuning each family")
+    page.say(design.split(study), design.folds(study), choice.left_out(study))
+    curves = {
+        family_name(name): nested.curve
+        for name, nested in reversed(study.families.items())
+        if name not in ("mean", "line")
+    }
+    page.bullets(
+        sentences(tuning.winner(curve, study.x), name == "bent line" and tuning.location(study))
+        for name, curve in curves.items()
+    )
+    if study.location_curve and not study.options.bends:
+        curves["one bend, by place"] = study.location_curve
+    if drawn := {name: curve for name, curve in curves.items() if len(curve.candidates) > 1}:
+        _curves(page, study, drawn)
+    if (ridge := drawn.get("ridge")) and ridge.rows.predictors.shape[1] > 1:
+        page.figure("ridge", compose([partial(curve_figures.ridge_weights, study=study)], 2.7))
+
+
+def _curves(page: Page, study: Reported, curves: dict[str, Curve]) -> None:
+    """One row of panels to a figure, since a taller one would leave a gap on the page before."""
+    across = 3 if len(curves) == 3 else 2
+    draw = partial(curve_figures.cv_curve, y=target(study), x=study.x)
+    for start in range(0, len(curves), across):
+        names = list(curves)[start : start + across]
+        figure, own = compose([partial(draw, curve=curves[n]) for n in names], 2.05, across, names)
+        caption = sentences(
+            "More candidates, drawn in the same way."
+            if start
+            else "Cross-validated error of each candidate, with a band of one standard error. A "
+            "ring marks each winner.",
+            curve_figures.OFF_SCALE in own.text and curve_figures.OFF_SCALE,
+        )
+        page.figure("more-curves" if start else "curves", (figure, own), caption)
+
+
+def _comparison(page: Page, study: Reported) -> None:
+    page.heading("Comparing the families")
+    page.say(design.nesting(study), study.test is None and choice.test(study))
+    page.say(choice.verdict(study), choice.contests(study))
+    if len(study.families) > 1:
+        unit = squared(target(study))
+        errors = tables.comparison(study).drop(columns=["difference", "lower", "upper"])
+        page.table(
+            "comparison",
+            tables.estimates(errors, answer.negligible_mse(study.curve.rows)),
+            f"Mean squared errors{unit and f' in {unit}'}, from the simplest family to the most "
+            "flexible. CV MSE is that of the best candidate; nested MSE is the fair comparison.",
+        )
+        page.figure("comparison", compose([partial(choice_figures.comparison, study=study)], 1.7))
+
+
+def _test(page: Page, study: Reported) -> None:
+    if study.test is None:
+        return
+    page.heading("The test set")
+    page.say(choice.test(study))
+    if answer.is_exact(study):
+        return
+    scores = tables.estimates(tables.test_scores(study))
+    page.table("test", scores, f"Scores on the test rows. {choice.RSE}")
+    if study.chosen != "mean":
+        page.figure("test", compose([partial(fit_figures.test_set, study=study)], 2.0))
+
+
+def _bend(page: Page, study: Reported) -> None:
+    if study.bend is None or study.x is None:
+        return
+    page.heading("Is there a bend?")
+    page.say(bends.straightness(study))
+    page.say(bends.whereabouts(study))
+    page.say(study.chosen != "bent-line" and bends.flat_segment(study))
+    if bends.is_supported(study):
+        y = target(study)
+        page.table(
+            "segments",
+            tables.segments(study),
+            f"Segments of {study.x.label}, and the change in {titled(y.label, y.unit)} per "
+            f"{step(study.x)}. The 95% intervals allow for the bends being estimated.",
+        )
+    if count := len(study.bend.bends):
+        panels = [partial(fit_figures.bend_profile, study=study, index=j) for j in range(count)]
+        page.figure("profile", compose(panels, 2.0, 2, [""] * count), fit_figures.PROFILE)
+
+
+def _firmness(page: Page, study: Reported) -> None:
+    if not study.has_extras:
+        return
+    if study.stability or study.learning_curve:
+        page.heading("Other folds, more rows")
+    page.say(tuning.stability(study))
+    if wins := list(study.stability.values()):
+        panels = [partial(curve_figures.stability, wins=each, x=study.x) for each in wins]
+        figure = compose(panels, 1.4, 3 if len(wins) == 3 else 2, [""] * len(wins))
+        page.figure("stability", figure, "How often each candidate won, over the shuffles.")
+    page.say(choice.more_data(study))
+    if study.learning_curve and study.chosen != "mean" and not answer.is_exact(study):
+        draw = partial(choice_figures.learning_curve, curve=study.learning_curve, y=target(study))
+        page.figure("learning", compose([draw], 1.8))
+
+
+def _diagnostics(page: Page, study: Reported) -> None:
+    found, data = study.diagnostics, study.data
+    page.heading("Diagnostics")
+    page.say(checks.scope(study))
+    if not found.exact:
+        said = (checks.spread(found), checks.tails(found), checks.influence(study))
+        page.bullets([*said, checks.neighbours(study), checks.collinearity(found)])
+        panels: list[Panel] = [
+            partial(residual_figures.residuals, diagnostics=found, y=target(study)),
+            partial(residual_figures.quantiles, diagnostics=found),
+            lambda axes: residual_figures.influence(axes, found, data.lines, data.line_word),
+        ]
+        # The mean has one fitted value and one leverage, so only its Q-Q plot shows anything.
+        page.figure("residuals", compose(panels[1:2] if study.chosen == "mean" else panels, 2.2))
+
+
+def _coefficients(page: Page, study: Reported) -> None:
+    frame = tables.coefficients(study)
+    long = len(frame) > MOST_WRITTEN_TERMS
+    if "p-value" in frame:
+        frame["p-value"] = frame["p-value"].map(p_value, na_action="ignore")
+    caption = sentences(
+        "Coefficients.",
+        checks.coefficients(study),
+        long and equation.key(study),
+        _cut(len(frame), MOST_ROWS),
+        len(frame) > MOST_ROWS and "results.json has the whole equation.",
+    )
+    # Without intervals, a short table would only repeat the equation.
+    if long or ("lower" in frame and len(frame) > 1):
+        page.table(
+            "coefficients", frame.head(MOST_ROWS), caption, equation.digits(study) if long else 3
+        )
+    else:
+        page.say(study.chosen != "mean" and checks.coefficients(study))
+    if any(column.levels for column in study.model.encoding.columns):
+        page.say(choice.NEW_CATEGORY, "Predictions mark and count such rows.")
+
+
+def _cut(count: int, most: int) -> str:
+    return f"The first {most} of {count:,} are shown." * (count > most)

@@ -1,0 +1,117 @@
+"""Sentences on the comparison of families, the test set and the learning curve."""
+
+import numpy as np
+
+from foldbook.inference.comparison import Difference
+from foldbook.studies.analysis import Analysis
+from foldbook.views.sentences import answer
+from foldbook.views.sentences.quantities import amount, amounts, capital, sentences, target, the
+from foldbook.wording import listing, percent, plural
+
+RSE = (
+    "RSE is the relative squared error, not the residual standard error: 0 is perfect, and 1 is "
+    "the error of these rows’ own mean."
+)
+NEW_CATEGORY = "A category that the fit has not seen is predicted between the known ones."
+
+
+def gaps(study: Analysis) -> dict[str, Difference]:
+    """Each other family's nested MSE less the chosen family's."""
+    differences, chosen = study.selection.comparison.differences, study.chosen
+    return {name: differences[name, chosen] for name in study.families if name != chosen}
+
+
+def standing(study: Analysis, family: str) -> str:
+    """How a family compares with the chosen one, in a word or two."""
+    if family == study.chosen:
+        return "chosen"
+    gap, own = gaps(study)[family], study.families[study.chosen].mse
+    if gap.estimate == 0 or max(map(abs, gap.interval)) < 0.005 * own:
+        return "about equal"
+    if gap.interval[0] > 0 or gap.interval[1] < 0:
+        return "worse" if gap.estimate > 0 else "better"
+    # One wild prediction makes the interval so wide that a rout would pass for a tie.
+    return "too close to call" if gap.too_close_to_call else "probably worse"
+
+
+def verdict(study: Analysis) -> str:
+    """Why this family was chosen."""
+    compared, barred = study.selection.comparison, study.selection.ineligible
+    chosen, lowest = compared.chosen, compared.lowest
+    undercut = any(compared.differences[name, lowest].estimate < 0 for name in barred)
+    least = f"{capital(the(lowest))} has the lowest nested error{' of the rest' * undercut}"
+    return sentences(
+        barred
+        and "Ridge is shown but cannot be chosen: on one predictor it is only a flatter line.",
+        f"{least}, and is chosen."
+        if chosen == lowest
+        else f"{least}, but {the(chosen)} is simpler and close enough that the gap may be "
+        "chance, so it is chosen.",
+    )
+
+
+def contests(study: Analysis) -> str:
+    """Which differences from the chosen family the data can settle."""
+    worse, unsure, close, equal, better = (
+        [the(name) for name in study.families if standing(study, name) == each]
+        for each in ("worse", "probably worse", "too close to call", "about equal", "better")
+    )
+    chosen = the(study.chosen)
+    claims = [
+        worse and f"clearly beats {listing(worse)}",
+        unsure and f"has under half the error of {listing(unsure)}, though that may be chance",
+        equal and f"does about as well as {listing(equal)}",
+        better and f"is measurably behind {listing(better)}",
+    ]
+    said = ". It ".join(claim for claim in claims if isinstance(claim, str))
+    return sentences(
+        said and f"{capital(chosen)} {said}.",
+        close and f"Between {chosen} and {listing(close, 'or')} it is too close to call.",
+    )
+
+
+def left_out(study: Analysis) -> str:
+    """The families that could not be fitted, and why."""
+    reasons: dict[str, list[str]] = {}
+    for name, reason in study.selection.left_out.items():
+        reasons.setdefault(reason, []).append(the(name))
+    return sentences(
+        *(f"{capital(listing(names))} cannot be fitted: {why}." for why, names in reasons.items())
+    )
+
+
+def test(study: Analysis) -> str:
+    """The score on the test set, or why there is none."""
+    scored, plan, y = study.test, study.plan, target(study)
+    if scored is None:
+        return "There is no test set, so the error quoted comes from nested cross-validation alone."
+    interval, nested = scored.error.interval, study.families[study.chosen].mse
+    rows = plural(len(plan.test), "latest row" if plan.design == "forward" else "test row")
+    opening = f"Fitted to the training rows and scored once on the {rows}, {the(study.chosen)}"
+    if answer.is_exact(study):
+        return f"{opening} is exact."
+    return sentences(
+        f"{opening} has an RMSE of {amount(scored.scores.rmse, y)}"
+        + (f" (95% interval {amounts(np.sqrt(interval).tolist(), y)})." if interval else "."),
+        f"Nested cross-validation had estimated {amount(nested**0.5, y)}; the error quoted at the "
+        "top pools the two.",
+        scored.unseen
+        and f"In {plural(scored.unseen, 'test row')} a category is new. {NEW_CATEGORY}",
+    )
+
+
+def more_data(study: Analysis) -> str:
+    """Whether more rows would help, or why there is no learning curve."""
+    curve = study.learning_curve
+    if study.plan.design == "forward":
+        return "There is no learning curve: in time order, fewer rows are also different rows."
+    if curve is None or answer.is_exact(study):
+        return ""
+    if study.chosen == "mean":
+        return "More rows would barely improve the mean, but might reveal a weak relationship."
+    gain = curve.gain_from_doubling
+    share = "under 1%" if gain < 0.01 else f"about {percent(gain)}"
+    effect = f"twice as many should lower this model’s MSE by {share}"
+    if gain < 0.03:
+        return f"More rows would not help much: {effect}. Look to other predictors instead."
+    return f"More rows would help{' a little' * (gain < 0.08)}: {effect}."

@@ -1,0 +1,47 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from foldbook.datasets import Encoding
+from foldbook.errors import FoldbookError
+from foldbook.tables import read_table
+
+TRAIN, TEST = np.arange(5), np.array([5, 6])
+
+
+@pytest.fixture
+def data(prepared):
+    columns = {"x": [1, 2, 3, 4, 5, 6, 99], "c": [7, 8, 8, 8, 7, 7, 9]}
+    return prepared(columns, x="x", features="c", categorical="c")
+
+
+def test_only_training_rows_shape_the_encoding(data):
+    encoding = Encoding.learn(data, TRAIN)
+    assert [term.level for term in encoding.terms] == [None, "8", "7"]
+    assert (encoding.columns[0].low, encoding.columns[0].high) == (1, 5)
+    assert encoding.matrix(data, TEST).tolist() == [[6, 0, 1], [99, 0, 0]]
+    assert (encoding.unseen(data, TRAIN), encoding.unseen(data, TEST)) == (0, 1)
+
+
+def test_a_saved_encoding_keeps_and_marks_every_new_row(data):
+    saved = json.dumps(Encoding.learn(data, TRAIN).to_dict(), allow_nan=False)
+    new = pd.DataFrame({"C": [7.0, 3.0, None, 8.0], "X": ["5", "6", "oops", "inf"]})
+    encoded = Encoding.from_dict(json.loads(saved)).apply(read_table(new))
+    assert encoded.matrix.tolist() == [[5, 0, 1], [6, 0, 0], [0, 0, 0], [0, 0, 0]]
+    assert encoded.scorable.tolist() == [True, True, False, False]
+    assert encoded.extrapolated.tolist() == [False, True, False, False]
+    assert encoded.new_category.tolist() == [False, True, False, False]
+    assert encoded.notes.tolist() == [
+        "",
+        "x is outside the range fitted; c is a new category",
+        "x is not a number; c is blank",
+        "x is infinite",
+    ]
+
+
+def test_too_wide_a_matrix_is_refused_before_it_is_built(prepared):
+    columns = dict.fromkeys("abcdef", list(range(900)) * 2)
+    with pytest.raises(FoldbookError, match="5,400 columns; the limits are 5,000"):
+        prepared(columns, categorical=list(columns))
