@@ -13,7 +13,7 @@ from pypdf import PdfReader
 from foldbook import bundled
 from foldbook.teaching.book import build as book
 
-pytestmark = pytest.mark.xdist_group("play")
+pytestmark = pytest.mark.xdist_group("slider")
 
 LABELS = {"degree": "Degree", "bend": "Bend", "penalty": "Penalty λ"}
 HOSTILE = '</script>"<b>{{< meta lang >}}@a $x$ `'
@@ -64,7 +64,7 @@ def test_a_key_moves_the_fit_the_point_and_the_readout(page, name):
 
     def after(key):
         slider.press(key)
-        readout = figure.locator(".play-readout").text_content()
+        readout = figure.locator(".slider-readout").text_content()
         assert slider.get_attribute("aria-valuetext") == readout
         return [*(path.get_attribute("d") for path in figure.locator("path").all()), readout]
 
@@ -77,11 +77,11 @@ def test_a_key_moves_the_fit_the_point_and_the_readout(page, name):
 def test_the_chosen_point_sits_in_the_ring_that_matplotlib_drew(page, name):
     figure = page.locator(f"#fig-play-{name}")
     figure.locator("input").fill(figure.locator("input").get_attribute("value"))
-    assert "This is the choice." in figure.locator(".play-readout").text_content()
-    panel = figure.locator(".play-panel").last
+    assert "This is the choice." in figure.locator(".slider-readout").text_content()
+    panel = figure.locator(".slider-panel").last
     drawing = panel.locator("img").evaluate("image => atob(image.src.split(',')[1])")
     (ring,) = re.findall(r'<use [^>]* x="([\d.]+)" y="([\d.]+)" style="fill-opacity: 0;', drawing)
-    image, pin = (panel.locator(part).bounding_box() for part in ("img", ".play-pin"))
+    image, pin = (panel.locator(part).bounding_box() for part in ("img", ".slider-pin"))
     scale = image["width"] / float(re.search(r'viewBox="0 0 ([\d.]+)', drawing)[1])
     dot = pin["x"] + pin["width"] / 2 - image["x"], pin["y"] + pin["width"] / 2 - image["y"]
     assert dot == pytest.approx([scale * float(at) for at in ring], abs=1)
@@ -90,14 +90,14 @@ def test_the_chosen_point_sits_in_the_ring_that_matplotlib_drew(page, name):
 def test_a_phone_shows_a_whole_slider_at_once(page):
     page.set_viewport_size({"width": 340, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 340
-    for play in page.locator(".play").all():
+    for play in page.locator(".slider").all():
         assert play.bounding_box()["height"] < 800
         assert all(image.bounding_box()["width"] > 270 for image in play.locator("img").all())
 
 
 def test_names_stay_text_and_none_is_left_in_the_kernel(page):
     figure = page.locator("#fig-play-penalty")
-    assert HOSTILE in figure.locator(".play-readout").text_content()
+    assert HOSTILE in figure.locator(".slider-readout").text_content()
     assert HOSTILE in figure.locator("img").first.get_attribute("alt")
     assert HOSTILE in figure.locator("figcaption").text_content().replace("\u2060", "")
     assert "Names left behind: 0" in page.text_content("main")

@@ -7,9 +7,9 @@ import pytest
 import foldbook as fb
 from foldbook import bundled
 from foldbook.teaching.sliders import scenes
-from foldbook.teaching.sliders.moving import moving
-from foldbook.teaching.sliders.scene import MOST_STEPS
+from foldbook.teaching.sliders.scenes import MOST_STEPS
 from foldbook.teaching.sliders.still import still
+from foldbook.teaching.sliders.widget import widget
 
 
 def with_dates(frame):
@@ -81,7 +81,7 @@ def test_the_gas_book_shrinks_the_weights_of_cars():
 def test_many_rows_and_candidates_leave_the_page_small(tmp_path, write_study):
     file = write_study(tmp_path, 100_000, x="x", bends=np.arange(1, 9, 0.01).tolist())
     scene = scenes.bend(file)
-    html, caption = moving(scene, "bend")
+    html, caption = widget(scene, "bend")
     assert len(scene.steps) <= MOST_STEPS + 1
     assert scene.curve.candidates[scene.steps[scene.chosen]] == scene.curve.best
     assert len(html) < 400_000 and "A sample of" in caption

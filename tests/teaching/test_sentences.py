@@ -7,7 +7,7 @@ import pytest
 
 import foldbook as fb
 from foldbook.datasets import Column
-from foldbook.teaching.book import bending, holding_out, shrinking
+from foldbook.teaching.book import comparisons
 
 X = np.arange(40.0)
 NOISE = np.random.default_rng(0).normal(size=40)
@@ -21,7 +21,7 @@ def degrees(y, most, folds=5, **rule):
     ("mse", "words"), [(12, "no improvement"), (9.5, "5% of that error, which"), (2, "80% of")]
 )
 def test_against_the_mean(mse, words):
-    assert words in holding_out.against_the_mean("it", mse, 10)
+    assert words in comparisons.against_the_mean("it", mse, 10)
 
 
 @pytest.mark.parametrize(
@@ -33,33 +33,27 @@ def test_against_the_mean(mse, words):
     ],
 )
 def test_one_split(y, most, words):
-    assert words in holding_out.one_split(degrees(y, most))
+    assert words in comparisons.one_split(degrees(y, most))
 
 
 def test_winners():
     line, square = degrees(X, 3), degrees(X**2, 3)
-    assert "Degree 1 wins with all 2 splits" in holding_out.winners([line, line], "split")
-    assert "from 1 to 2; the most successful wins 2" in holding_out.winners(
+    assert "Degree 1 wins with all 2 splits" in comparisons.winners([line, line], "split")
+    assert "from 1 to 2; the most successful wins 2" in comparisons.winners(
         [square, line, square], "split"
     )
 
 
 def test_two_rules():
     line, cubic = degrees(X**3, 1), degrees(X**3, 3)
-    assert "both rules" in holding_out.two_rules(line, line, Column("y"))
-    assert "from degree 3 to degree 1" in holding_out.two_rules(cubic, line, Column("y"))
+    assert "both rules" in comparisons.two_rules(line, line, Column("y"))
+    assert "from degree 3 to degree 1" in comparisons.two_rules(cubic, line, Column("y"))
 
 
 def test_few_distinct_x_cap_the_degree():
-    fits = holding_out.three_degrees(X % 3, NOISE)
+    fits = comparisons.three_degrees(X % 3, NOISE)
     assert list(fits) == ["degree 1", "degree 2"]
-    assert "With 3 distinct values" in holding_out.training_errors(fits, X % 3, NOISE)
-
-
-def test_coefficients_by_fold_are_those_of_the_formula_far_from_zero():
-    years = X + 1990
-    fit = fb.BentLine(2010).fit(years, 5 + 2 * years - 3 * np.maximum(years - 2010, 0))
-    assert bending.by_fold([fit], [0.0]).iloc[0, 1:4].tolist() == pytest.approx([5, 2, -3])
+    assert "With 3 distinct values" in comparisons.training_errors(fits, X % 3, NOISE)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +63,7 @@ def test_coefficients_by_fold_are_those_of_the_formula_far_from_zero():
 def test_chosen_bend(y, words):
     data = SimpleNamespace(predictor=Column("x"), first_bend=20)
     bent, line = (fb.cross_validate(f, X, y, 5) for f in (fb.BentLine([10, 20, 30]), fb.Line()))
-    assert words in bending.chosen_bend(data, bent, line)
+    assert words in comparisons.chosen_bend(data, bent, line)
 
 
 def test_agreement_is_checked_and_not_assumed():
@@ -77,7 +71,7 @@ def test_agreement_is_checked_and_not_assumed():
 
     def said(mse):
         results = {"mean_test_score": -mse}
-        return bending.agreement(curve, SimpleNamespace(cv_results_=results, best_index_=1))
+        return comparisons.agreement(curve, SimpleNamespace(cv_results_=results, best_index_=1))
 
     assert "choose the same bend" in said(curve.mse)
     assert "differ" in said(1.01 * curve.mse)
@@ -89,7 +83,7 @@ def test_agreement_is_checked_and_not_assumed():
 def test_gain_from_ridge(width, signal, words):
     columns = np.random.default_rng(1).normal(size=(40, width))
     curve = fb.cross_validate(fb.Ridge(), columns, signal * columns[:, 0] + NOISE, 5)
-    assert words in shrinking.gain(curve)
+    assert words in comparisons.gain(curve)
 
 
 @pytest.mark.parametrize(
@@ -98,4 +92,4 @@ def test_gain_from_ridge(width, signal, words):
 )
 def test_nested_choices(choices, factor, words):
     rotation = SimpleNamespace(choices=np.array(choices), nested_mse=10 * factor)
-    assert words in shrinking.nested_choices(rotation, SimpleNamespace(best=1, best_mse=10))
+    assert words in comparisons.nested_choices(rotation, SimpleNamespace(best=1, best_mse=10))

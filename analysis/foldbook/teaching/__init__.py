@@ -1,6 +1,5 @@
 """What the book's chapters call: their data, simulations, figures and computed sentences."""
 
-from foldbook.teaching.book.lesson import Lesson
-from foldbook.teaching.book.loading import load
+from foldbook.teaching.book.lesson import Lesson, load
 
 __all__ = ["Lesson", "load"]

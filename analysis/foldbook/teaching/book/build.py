@@ -18,7 +18,7 @@ from foldbook.publishing.output import publish
 from foldbook.studies.analysis import Analysis
 from foldbook.studies.study_file import study_file_text
 from foldbook.tables import read_table
-from foldbook.teaching.book.suitability import check_suitable
+from foldbook.teaching.book.lesson import check_suitable
 from foldbook.views.markdown import escape
 
 PDF = "foldbook.pdf"

@@ -1,4 +1,4 @@
-"""Figures of fitted models. Like the report's, each draws on axes and returns its caption."""
+"""The figures that a study does not have. Like a study's, each returns its caption."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -8,10 +8,10 @@ from matplotlib.axes import Axes
 from foldbook.core.fit import Fit
 from foldbook.core.rows import Array
 from foldbook.datasets import Column
-from foldbook.views.figures.drawing import Caption, label, scatter
+from foldbook.views.figures.drawing import Caption, candidate_axis, label, scatter
 from foldbook.views.figures.fit_figures import outline
-from foldbook.views.sentences.quantities import X, Y, sentences, titled
-from foldbook.views.style import INK, LOOKS, MUTED
+from foldbook.views.sentences.quantities import X, Y, sentences
+from foldbook.views.style import INK, LOOKS
 from foldbook.wording import listing, number
 
 
@@ -40,13 +40,6 @@ def fits(
     )
 
 
-def forecasts(axes: Axes, day: Array, y: Array, drawn: Mapping[str, Fit], known: int) -> Caption:
-    """Fits to the first `known` days, carried on over the rest."""
-    alt = fits(axes, day, y, drawn, (Column("day"), Column("position"))).alt
-    axes.axvspan(day[known], day[-1], color=MUTED, alpha=0.15, linewidth=0)
-    return Caption("A random walk and two fits. Neither has seen the shaded days.", alt)
-
-
 def refits(axes: Axes, x: Array, drawn: Sequence[Fit], truth: Callable[[Array], Array]) -> Caption:
     """One model fitted to many samples."""
     grid = outline(drawn[0], x.min(), x.max())
@@ -58,18 +51,6 @@ def refits(axes: Axes, x: Array, drawn: Sequence[Fit], truth: Callable[[Array], 
         f"Fits to {len(drawn)} samples.",
         f"A bundle of curves that vary by about {number(spread, 2)}, and whose centre misses the "
         f"truth by about {number(miss, 2)}.",
-    )
-
-
-def predictions(axes: Axes, observed: Array, predicted: Array, y: Column) -> Caption:
-    ends = [observed.min(), observed.max()]
-    axes.plot(ends, ends, color=MUTED, linewidth=1)
-    scatter(axes, observed, predicted, 1_000)
-    axes.locator_params(axis="x", nbins=3)
-    label(axes, titled("observed", y.unit), titled("predicted", y.unit))
-    return Caption(
-        "Predicted against observed values.",
-        f"Predictions run from {number(predicted.min())} to {number(predicted.max())}.",
     )
 
 
@@ -87,3 +68,33 @@ def _frame(
     axes.set_ylim(y.min() - 0.15 * np.ptp(y), y.max() + 0.15 * np.ptp(y))
     axes.locator_params(axis="x", nbins=5)
     label(axes, *columns)
+
+
+_SERIES = ("validate", "train", "ridge", "bent-line", "mean")
+
+
+def errors(
+    axes: Axes,
+    parameter: str,
+    candidates: Array,
+    series: Mapping[str, Array],
+    what: str,
+    text: str,
+    x: Column = X,
+) -> Caption:
+    """Some measures of error by candidate, with the lowest point of the first ringed."""
+    at = candidate_axis(axes, parameter, candidates, x)
+    for (name, values), look in zip(series.items(), _SERIES, strict=False):
+        marks = LOOKS[look].both if len(at) <= 20 else LOOKS[look].line
+        axes.plot(at, values, **marks, markersize=3, label=name)
+    name, first = next(iter(series.items()))
+    axes.plot(at[first.argmin()], first.min(), "o", color=INK, markersize=9, fillstyle="none")
+    label(axes, y=what)
+    if len(series) > 1:
+        axes.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return Caption(
+        text,
+        f"The {name} starts at {number(first[0])}, is lowest at {number(first.min())} with "
+        f"{parameter} {number(candidates[first.argmin()], trim=True)}, and ends at "
+        f"{number(first[-1])}.",
+    )

@@ -1,18 +1,25 @@
-"""A study's table as the plain arrays that the book's code works on."""
+"""Which table a chapter works on, and its study as plain arrays."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
+from foldbook import api, bundled
 from foldbook.api import Study
 from foldbook.core.curve import Infeasible, cross_validate
 from foldbook.core.designs import kfold
 from foldbook.core.folds import Folds
 from foldbook.core.rows import Array
 from foldbook.datasets import Column, Encoding
+from foldbook.errors import FoldbookError
 from foldbook.families import BentLine
-from foldbook.wording import SUPERSCRIPTS
+from foldbook.options.spelling import flag, quoted
+from foldbook.studies.analysis import Analysis
+from foldbook.wording import SUPERSCRIPTS, listing
 
 #: Degrees Fahrenheit: the customary base of heating degree days.
 HEATING_BASE = 65
@@ -140,3 +147,74 @@ class Lesson:
             names = [t.label for t in encoding.terms]
         varying = np.flatnonzero(np.ptp(matrix[self.train], axis=0))
         return matrix[:, varying], [names[column] for column in varying]
+
+
+def load(
+    study_file: str | os.PathLike[str] | None = None,
+    *,
+    needs: Literal["a bend", "residuals", "several predictors"] | None = None,
+) -> Lesson:
+    """The table that the book works on, with its test split and folds.
+
+    Args:
+        study_file: By default `study.yml` in the working folder, or else the gas bills.
+        needs: With "a bend", the gas bills stand in for a table that cannot hold a bent line,
+            and with "residuals" for one that is fitted exactly.
+            With "several predictors", the Auto MPG cars stand in for the gas bills.
+
+    >>> data = load(bundled.path("gas.yml"))
+    >>> len(data.y), len(data.test), data.first_bend
+    (97, 20, 65.0)
+    """
+    nearby = Path("study.yml")
+    study_file = study_file or (nearby if nearby.is_file() else bundled.book_study_file())
+    check_suitable(study := api.study(study_file, extras=True))
+    table, options = api.resolve(study_file, None, {})
+    roles = (options.y, options.x, options.features)
+    lesson = Lesson(study, bundled.is_gas(table) and roles == ("ccf", "temp", None))
+    if needs == "several predictors" and lesson.is_gas:
+        why = "The gas study has only one predictor"
+        return replace(load(bundled.path("auto-mpg.yml")), stands_in=why)
+    if needs == "residuals" and study.diagnostics.exact:
+        why = "The book’s table is fitted exactly and leaves no residuals"
+        return replace(load(bundled.path("gas.yml")), stands_in=why)
+    if needs == "a bend" and (why := _why_no_bend(lesson)):
+        return replace(load(bundled.path("gas.yml")), stands_in=why)
+    return lesson
+
+
+def _why_no_bend(lesson: Lesson) -> str:
+    study, x = lesson.study, lesson.predictor.label
+    if "bent-line" not in study.options.models:
+        return "The book’s study leaves out the bent line"
+    if study.bend is not None and not study.bend.bends:
+        return "The rows of the book’s table lie exactly on a straight line"
+    if study.options.bends and not len(lesson.bends):
+        return "None of the bends that the book’s study lists can be fitted in every fold"
+    if study.bend is None or study.bend.p_value is None or not len(lesson.bends):
+        return f"The book’s table has too few distinct values of {x} for a bent line"
+    return ""
+
+
+NOT_TAUGHT = ("by", "group", "time", "weights", "per")
+FEWEST_DISTINCT_X = 3
+
+
+def check_suitable(study: Analysis) -> None:
+    """Refuse, with the reason, a study of which the chapters could not be true."""
+    if asked := [flag(name) for name in NOT_TAUGHT if getattr(study.options, name)]:
+        raise FoldbookError(
+            "The book's chapters treat a table as one sample of independent, equally weighted "
+            f"rows, so they cannot honour {listing(asked)}. Do without, or use `foldbook report`."
+        )
+    if study.x is None or study.x_values is None:
+        raise FoldbookError(
+            "The book draws curves, and no predictor is a number or a date. Name one with --x, "
+            "or use `foldbook report`."
+        )
+    distinct = len(np.unique(study.x_values[study.plan.train]))
+    if distinct < FEWEST_DISTINCT_X or "line" not in study.families:
+        raise FoldbookError(
+            f"The book compares curves, which takes {FEWEST_DISTINCT_X} distinct values of x, and "
+            f"{quoted(study.x.name)} has fewer in a training set. Name another with --x."
+        )

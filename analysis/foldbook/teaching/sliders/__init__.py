@@ -2,9 +2,9 @@
 
 from foldbook import bundled
 from foldbook.publishing.chapter import show
-from foldbook.teaching.sliders.moving import moving
 from foldbook.teaching.sliders.scenes import SCENES
 from foldbook.teaching.sliders.still import still
+from foldbook.teaching.sliders.widget import widget
 from foldbook.views.markdown import Markup, escape
 
 
@@ -14,7 +14,7 @@ def slider(name: str) -> Markup:
     A chapter runs once for both formats, so this holds both versions.
     """
     scene = SCENES[name](bundled.book_study_file())
-    html, caption = moving(scene, f"play-{name}")
+    html, caption = widget(scene, f"play-{name}")
     figure, printed = still(scene)
     return Markup(
         f'::::: {{.content-visible when-format="html"}}\n'

@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from foldbook.teaching.sliders.scene import Scene
+from foldbook.teaching.sliders.scenes import Scene
 from foldbook.views import style
 from foldbook.views.figures.drawing import Caption, short
 from foldbook.views.sentences.quantities import sentences

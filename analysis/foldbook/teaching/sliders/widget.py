@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from foldbook.core.rows import Array
-from foldbook.teaching.sliders.scene import Scene
+from foldbook.teaching.sliders.scenes import Scene
 from foldbook.views import style
 from foldbook.views.markdown import one_line
 
@@ -21,7 +21,7 @@ _COLOUR = style.LOOKS["bent-line"].color
 
 
 @style.styled()
-def moving(scene: Scene, name: str) -> tuple[str, str]:
+def widget(scene: Scene, name: str) -> tuple[str, str]:
     """The slider as HTML that needs no other file, and its caption as plain text."""
     left, right = (style.new_figure(*_INCHES[::-1]).subplots() for _ in range(2))
     picture, (curve, points) = scene.picture.background(left), scene.draw_curve(right)
@@ -38,18 +38,18 @@ def moving(scene: Scene, name: str) -> tuple[str, str]:
     )
     overlay = f'<svg viewBox="0 0 {_SIZE[0]} {_SIZE[1]}" aria-hidden="true">'
     html = f"""\
-<div class="play" style="--play: {_COLOUR}" data-frames="{_inert(json.dumps(frames))}">
+<div class="slider" style="--slider: {_COLOUR}" data-frames="{_inert(json.dumps(frames))}">
 <style>{sheet}</style>
-<div class="play-panel">{images[0]}{overlay}
+<div class="slider-panel">{images[0]}{overlay}
 <svg x="{x}" y="{y}" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}">
-<path class="play-fit" stroke-width="{scene.picture.line_width * _UNITS_PER_POINT}" d="{fit}"/>
+<path class="slider-fit" stroke-width="{scene.picture.line_width * _UNITS_PER_POINT}" d="{fit}"/>
 </svg></svg></div>
-<div class="play-controls">
+<div class="slider-controls">
 <label for="{name}">{scene.control}</label>
 <input id="{name}" type="range" max="{len(frames) - 1}" value="{scene.chosen}" autocomplete="off" disabled>
-<span class="play-readout">{_inert(readout)}</span>
+<span class="slider-readout">{_inert(readout)}</span>
 </div>
-<div class="play-panel">{images[1]}{overlay}<path class="play-pin" d="{pin}"/></svg></div>
+<div class="slider-panel">{images[1]}{overlay}<path class="slider-pin" d="{pin}"/></svg></div>
 <script>{script}</script>
 </div>"""  # noqa: E501
     how = "Drag the slider, or use the arrow keys, to move the fit and its point on the curve."
