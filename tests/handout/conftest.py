@@ -30,7 +30,9 @@ def table_of():
 
 @pytest.fixture(scope="session")
 def dataset_of():
-    return lambda frame, **options: prepare(as_table(frame), Options.parse(**{"y": "y"} | options))
+    return lambda frame, **options: prepare(
+        as_table(frame), Options.parse(**{"y": "y", "max_bends": 1} | options)
+    )
 
 
 @pytest.fixture(scope="session")

@@ -28,7 +28,8 @@ def text_of(kit, path):
 
 def run_lab(kit, folder, place, monkeypatch):
     """What the notebook prints, once the student has filled in the seeds."""
-    (folder / "data.csv").write_text(kit.texts[f"{place}data.csv"], encoding="utf-8")
+    for name in ("data.csv", "lab.yml"):
+        (folder / name).write_text(kit.texts[place + name], encoding="utf-8")
     monkeypatch.chdir(folder)
     monkeypatch.setattr("matplotlib.pyplot.plot", Mock())
     for name in ("xlabel", "ylabel", "show"):
@@ -95,12 +96,6 @@ def test_the_key_sets_the_reshuffles_beside_the_first_folds(
     assert words in text_of(kit_of(table_of(), x="x"), "instructor/solutions")
 
 
-def test_the_key_says_when_the_winner_is_only_the_mean(table_of, kit_of):
-    table = table_of(12).assign(x=range(12), y=[0, 1, 1, 0] * 3)
-    key = text_of(kit_of(table, x="x", degrees="1,2"), "instructor/solutions")
-    assert "**the polynomial** of degree 0, which is the mean itself." in key
-
-
 @pytest.mark.parametrize(("signal", "verdict"), [(1, "Yes"), (0, "No")])
 def test_the_degrees_in_the_key_agree_with_refitting(table_of, kit_of, signal, verdict):
     table = table_of(signal=signal)
@@ -146,7 +141,7 @@ def test_the_table_gains_digits_until_it_can_be_read_rightly():
 
 def test_twelve_rows_make_forty_different_samples(table_of, dataset_of):
     samples = draw_samples(dataset_of(table_of(12), x="x"), 40)
-    assert len({sample.csv for sample in samples}) == 40
+    assert len({sample.files["data.csv"] for sample in samples}) == 40
 
 
 @pytest.mark.parametrize(

@@ -19,6 +19,7 @@ pytestmark = pytest.mark.xdist_group("handout")
 
 TITLE = "{{< env HOME >}} {{ 7 * 7 }} @a $b$ <i>"
 STUDENTS = {"handout.pdf", "handout.docx", "handout.html", "slides.html", "lab.ipynb", "data.csv"}
+STUDENTS.add("lab.yml")
 
 
 @pytest.fixture(scope="module")

@@ -21,8 +21,6 @@ def change_the_answers(patch):
 
     def cross_validate(family, x, y, folds):
         curve = honest(family, x, y, folds)
-        if family.name != "polynomial":
-            curve = replace(curve, mse=curve.mse * 7, rows=replace(curve.rows, y=y[::-1]))
         return replace(curve, best=curve.candidates[curve.mse.argmax()].item())
 
     def other_hands(count, seed):
@@ -35,6 +33,7 @@ def change_the_answers(patch):
         return [replace(example, mean=mean, line=line)]
 
     patch.setattr(lab, "cross_validate", cross_validate)
+    patch.setattr(lab.Lab, "winner", "ridge")
     patch.setattr(kit, "hand_examples", other_hands)
     patch.setattr(ErrorTable, "simplest", 0)
 

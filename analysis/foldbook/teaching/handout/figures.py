@@ -35,7 +35,7 @@ def _shown_degrees(lab: Lab) -> list[int]:
 
 @styled()
 def _fits(lab: Lab) -> tuple[Figure, Caption]:
-    degrees, y = _shown_degrees(lab), lab.sample.data.target
+    degrees, y = _shown_degrees(lab), lab.study.data.target
     panels = [partial(_fit, lab=lab, degree=degree) for degree in degrees]
     figure, _ = compose(panels, 1.9, titles=[f"degree {degree}" for degree in degrees])
     label(figure.axes[0], y=y)
@@ -58,7 +58,7 @@ def _fit(axes: Axes, lab: Lab, degree: int) -> Caption:
 
 
 def _unmarked_curve(axes: Axes, lab: Lab) -> Caption:
-    own = cv_curve(axes, replace(lab.degrees, best=None), lab.sample.data.target)
+    own = cv_curve(axes, replace(lab.degrees, best=None), lab.study.data.target)
     return Caption(
         sentences(
             "Training MSE and CV MSE (validation) by degree. The band is ± one standard error.",

@@ -12,13 +12,13 @@ from foldbook.teaching.handout.error_table import ErrorTable
 from foldbook.teaching.handout.figures import figures
 from foldbook.teaching.handout.lab import RESHUFFLES, Lab
 from foldbook.teaching.handout.samples import Sample, draw_samples
-from foldbook.teaching.handout.scope import INSTRUCTOR
 from foldbook.teaching.handout.writing import fill, notebook
 from foldbook.views.figures.drawing import short
 from foldbook.views.markdown import escape, image
 from foldbook.wording import listing
 
 TITLE = "Choosing a model by cross-validation"
+INSTRUCTOR = "instructor"
 _SUFFIXES = {"revealjs": "html"}
 
 
@@ -69,7 +69,7 @@ def make_kit(data: Dataset, variants: int) -> Kit:
 
 
 def _add_version(kit: Kit, lab: Lab, facts: dict[str, Any]) -> None:
-    data, version, drawn = lab.sample.data, facts["version"], figures(lab)
+    data, version, drawn = lab.study.data, facts["version"], figures(lab)
     folder, topic = version and f"version-{version}/", short(data.options.title or "", 120)
     topic = topic or f"Predicting {data.target.label}"
     subtitle = f"{topic} · Version {version}" if version else topic
@@ -78,7 +78,7 @@ def _add_version(kit: Kit, lab: Lab, facts: dict[str, Any]) -> None:
     shown = {name: image(name, escape(c.text), c.alt) for name, (_, c) in drawn.items()}
     handout = Document(TITLE, subtitle, fill("handout", **facts, figure=shown), pictures)
     kit.add(f"{folder}handout", ("pdf", "docx", "html"), handout)
-    kit.texts[f"{folder}data.csv"] = lab.sample.csv
+    kit.texts |= {folder + name: text for name, text in lab.sample.files.items()}
     kit.texts[f"{folder}lab.ipynb"] = notebook(fill("lab", **facts))
     key = Document("Solutions", f"{TITLE} · {subtitle}", fill("solutions", **facts))
     kit.add(f"{INSTRUCTOR}/solutions{version and f'-{version}'}", ("pdf",), key)
@@ -92,19 +92,20 @@ def _lab(sample: Sample, version: str) -> Lab:
     try:
         return Lab.run(sample)
     except FoldbookError as error:
-        if len(sample.data) == sample.drawn_from:
+        if len(sample.rows) == len(sample.whole):
             raise
         which = f"version {version}'s" if version else "the"
-        raise FoldbookError(f"In {which} sample of {len(sample.data):,} rows: {error}") from None
+        raise FoldbookError(f"In {which} sample of {len(sample.rows):,} rows: {error}") from None
 
 
 def _facts(lab: Lab) -> dict[str, Any]:
     """What the templates may refer to."""
-    data, plan, candidates = lab.sample.data, lab.plan, len(lab.degrees.candidates)
+    data, plan, candidates = lab.study.data, lab.study.plan, len(lab.degrees.candidates)
     size, left_over = divmod(len(plan.train), plan.k)
     return {
         "lab": lab,
         "data": data,
+        "whole": lab.sample.whole,
         "plan": plan,
         "n_train": len(plan.train),
         "n_test": len(plan.test),
