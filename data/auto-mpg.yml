@@ -1,4 +1,4 @@
-format: 1
+format: 2
 data: auto-mpg.csv
 title: Fuel economy of cars, 1970 to 1982
 y: mpg

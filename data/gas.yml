@@ -1,4 +1,4 @@
-format: 1
+format: 2
 data: gas.csv
 title: Gas use and outdoor temperature
 y: ccf

@@ -34,7 +34,7 @@ MANUAL = (Path(__file__).parents[1] / "docs" / "options.md").read_text(encoding=
         ("test_size", 0.0, 0),
         ("features", 'a, "b, c",a', ("a", "b, c")),
         ("features", [2020, "b, c"], ("2020", "b, c")),
-        ("models", "ridge,Bent_Line,mean", ("mean", "bent-line", "ridge")),
+        ("models", "ridge,Bent_Line,mean", ("mean", "ridge", "bent-line")),
         ("extras", "no", False),
         ("decimal", ",", "comma"),
     ],

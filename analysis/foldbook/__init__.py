@@ -19,6 +19,8 @@ _MODULES = {
     "core.folds": ["Folds"],
     "core.metrics": ["scores", "Scores"],
     "core.fit": ["Fit"],
+    "core.family": ["Family"],
+    "registry": ["register"],
     "families.baselines": ["Mean", "Line"],
     "families.polynomial.family": ["Polynomial"],
     "families.polynomial.fit": ["PolynomialFit"],

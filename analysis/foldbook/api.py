@@ -17,12 +17,14 @@ from foldbook.options import Options
 from foldbook.options.declared import READING
 from foldbook.options.spelling import quoted, suggestion
 from foldbook.publishing.report import write_report
+from foldbook.registry import FAMILIES
 from foldbook.studies.by_group import GroupedAnalysis
 from foldbook.studies.new_rows import as_table
-from foldbook.studies.results import Reported
-from foldbook.studies.study_file import read_study_file
+from foldbook.studies.reported import Reported
+from foldbook.studies.study_file import read_study_file, upgrade_note
 from foldbook.views import groups, tables
-from foldbook.views.sentences import answer, equation, tuning
+from foldbook.views.sentences import answer, tuning
+from foldbook.views.sentences.presenter import presenter
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -87,11 +89,6 @@ class Study(Reported, _Finished):
         """The answer in one sentence."""
         return answer.headline(self)
 
-    @property
-    def equation(self) -> str:
-        """The model that `predict` uses, as plain text. One date minus another is in days."""
-        return equation.equation(self)
-
     def table(self, name: str = "comparison", *, family: str | None = None) -> pd.DataFrame:
         """One of the report's tables, with its numbers unrounded.
 
@@ -101,10 +98,13 @@ class Study(Reported, _Finished):
         """
         if name == "curve":
             return tables.curve(tuning.curve_of(self, family))
-        if name not in tables.BY_NAME:
-            advice = suggestion(name, [*tables.BY_NAME, "curve"])
+        known = tables.BY_NAME | {
+            k: v for each in FAMILIES for k, v in presenter(each).tables().items()
+        }
+        if name not in known:
+            advice = suggestion(name, [*known, "curve"])
             raise FoldbookError(f"There is no table {quoted(name)}. {advice}")
-        return tables.BY_NAME[name](self)
+        return known[name](self)
 
     def plot(
         self,
@@ -199,7 +199,10 @@ def study(source: Source, /, *, data: Source | None = None, **options: Any) -> S
     >>> study({"x": range(12), "y": [3 + 2 * x for x in range(12)]}, y="y").equation
     'y = 3 + 2 × x'
     """
+    study_file = is_study_file(source) and str(source)
     source, asked = resolve(source, data, options)
+    if study_file and (note := upgrade_note(study_file)):
+        log.warning(note)
     log.info("Reading the table")
     table = as_table(source, **{name: getattr(asked, name) for name in READING})
     path = Path(source).expanduser().absolute() if isinstance(source, str | os.PathLike) else None

@@ -9,12 +9,16 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.model_selection import check_cv
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
-from foldbook.core.curve import Infeasible, score_curve
+from foldbook.core.curve import score_curve
 from foldbook.core.designs import as_folds, kfold
 from foldbook.core.family import Family
 from foldbook.core.rows import Array, Rows
+from foldbook.core.rules import Infeasible
 from foldbook.errors import FoldbookError
-from foldbook.families import BentLine, Line, Mean, Polynomial, Ridge
+from foldbook.families.baselines import Line, Mean
+from foldbook.families.bent_line.family import BentLine
+from foldbook.families.polynomial.family import Polynomial
+from foldbook.families.ridge.family import Ridge
 
 
 class _Tuned(RegressorMixin, BaseEstimator):

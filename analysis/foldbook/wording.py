@@ -97,3 +97,17 @@ def listing(items: Iterable[str], conjunction: str = "and", *, most: int | None 
 def _power(value: float, digits: int) -> int:
     """The power of ten after rounding, so that 9.996 counts as 10.0."""
     return int(f"{value:.{digits - 1}e}".partition("e")[2])
+
+
+def rounded(value: float, digits: int = 3) -> float:
+    """The value, less any whole digits that are not significant.
+
+    >>> rounded(15_673.2), rounded(19.949)
+    (15700.0, 19.949)
+    """
+    return float(f"{value:.{digits}g}") if abs(value) >= 10**digits else value
+
+
+def roughly(value: float, digits: int = 3) -> str:
+    """An estimate, to no more than `digits` significant figures."""
+    return number(rounded(value, digits), digits)

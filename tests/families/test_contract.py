@@ -8,16 +8,15 @@ import pytest
 from numpy.testing import assert_allclose
 
 import foldbook as fb
+from foldbook import registry
 
 FAMILIES = [
-    fb.Mean(),
-    fb.Line(),
+    *(registry.family_class(name)() for name in registry.FAMILIES),
     fb.Polynomial([3]),
     fb.Polynomial([12]),
     fb.BentLine([1995.5]),
     fb.BentLine(n_bends=3),
     *(fb.BentLine(flat=flat) for flat in ("left", "right", "middle", "auto")),
-    fb.Ridge(),
 ]
 random = np.random.default_rng(0)
 X = np.column_stack([random.uniform(1990, 2024, 80), random.normal(50, 5, 80)])

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 
 import foldbook as fb
 from foldbook import bundled
-from foldbook.studies.results import json_text
+from foldbook.studies.stored import json_text
 
 
 def simulated(n=100, seed=0, mean=lambda x: 2 * np.abs(x - 4)):

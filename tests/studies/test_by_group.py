@@ -5,7 +5,7 @@ import pytest
 from distributed import Client, get_task_stream
 
 import foldbook as fb
-from foldbook.studies.results import json_text
+from foldbook.studies.stored import json_text
 
 random = np.random.default_rng(0)
 TABLE = pd.DataFrame(

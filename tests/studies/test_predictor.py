@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 import foldbook as fb
 from foldbook import bundled
-from foldbook.studies.results import json_text
+from foldbook.studies.stored import json_text
 
 
 @pytest.fixture(scope="module")

@@ -37,7 +37,7 @@ def test_a_written_study_reads_back(study):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("format: 2\nnovelty: 1", "format 2.*Upgrade"),
+        ("format: 3\nnovelty: 1", "format 3.*Upgrade"),
         ("y: a\nfeature: b", r"study\.yml: .*Did you mean 'features'"),
         ("y: a\ny: b", "Line 2.*set twice"),
         ("y: a\ntitle: Gas: 2024", "Line 2 is not valid YAML"),

@@ -1,7 +1,8 @@
 import pytest
 
+from foldbook.core.terms import Factor
 from foldbook.datasets import Column
-from foldbook.views.sentences.equation import dated
+from foldbook.prepare.columns import Input
 from foldbook.views.sentences.quantities import amount, amounts, span
 
 
@@ -22,17 +23,16 @@ def test_places_are_as_fine_as_the_column_needs(ends, column, text):
 
 
 @pytest.mark.parametrize(
-    ("term", "written"),
+    ("form", "written"),
     [
-        ("d (1)", "(d (1) − 1 Jan 1970)"),
-        ("(d (1) − 19783)²", "(d (1) − 1 Mar 2024)²"),
-        ("max(0, d (1) + 365)", "max(0, d (1) − 1 Jan 1969)"),
-        ("max(0, −0.5 − d (1))", "max(0, 31 Dec 1969 12:00 − d (1))"),
-        ("max(0, other − 19783)", "max(0, other − 19783)"),
+        ({"origin": 19783.5, "side": 1}, "max(0, d (1) − 1 Mar 2024 12:00)"),
+        ({"origin": -365, "side": -1}, "max(0, 1 Jan 1969 − d (1))"),
+        ({"origin": -365, "power": 2}, "(d (1) − 1 Jan 1969)²"),
+        ({}, "(d (1) − 1 Jan 1970)"),
     ],
 )
-def test_days_in_a_term_become_a_date(term, written):
-    assert dated(term, [Column("d (1)", "date"), Column("other")]) == written
+def test_days_in_a_term_become_a_date(form, written):
+    assert str(Factor(Input(Column("d (1)", "date")), **form)) == written
 
 
 def test_errors_have_three_figures_unless_the_ends_would_look_alike():

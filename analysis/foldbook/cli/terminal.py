@@ -61,6 +61,8 @@ class Progress(logging.Handler):
         self.clock = threading.Thread(target=self._keep_time, daemon=True)
 
     def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno == logging.WARNING:
+            return tell(record.getMessage())
         if not self.seen:
             self.clock.start()
         # Every group of a study repeats the same steps; only the count of groups is news.

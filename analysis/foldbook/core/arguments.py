@@ -1,6 +1,6 @@
 """Checking what a caller passes as x, y, covariates and weights."""
 
-from dataclasses import dataclass
+from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
@@ -9,55 +9,10 @@ from numpy.typing import ArrayLike
 
 from foldbook.core.rows import Array, Rows
 from foldbook.errors import FoldbookError
+from foldbook.prepare.columns import Cells, Column
+from foldbook.prepare.preparation import Preparation
 
 MAX_LEVELS = 1_000
-
-
-@dataclass(frozen=True)
-class Coding:
-    """How a caller's columns became predictors, kept so that `predict` can do the same.
-
-    Attributes:
-        names: Each column's name, or None where the caller gave none.
-        levels: The categories of each text column, and None for a numeric one.
-    """
-
-    names: tuple[str | None, ...]
-    levels: tuple[tuple[str, ...] | None, ...]
-
-    @property
-    def labels(self) -> list[str]:
-        """A name for each predictor, such as `weight` or `[origin = Japan]`."""
-        labels = []
-        for number, (name, levels) in enumerate(zip(self.names, self.levels, strict=True), 1):
-            name = name or ("x" if len(self.names) == 1 else f"x{number}")
-            labels += [name] if levels is None else [f"[{name} = {level}]" for level in levels]
-        return labels
-
-    def replay(self, x: ArrayLike, covariates: ArrayLike | None) -> Array:
-        """The predictors of new rows. An unseen category has a 0 in every level's column."""
-        columns = _columns(x, "x") + _columns(covariates, "covariates")
-        if len(columns) != len(self.names):
-            raise FoldbookError(
-                f"The model was fitted on {len(self.names)} column(s) of x and covariates, "
-                f"but got {len(columns)}."
-            )
-        named = dict(columns)
-        if len(named) == len(columns) and set(named) == set(self.names):
-            columns = [(name, named[name]) for name in self.names]
-        return self.encode([values for _, values in columns])
-
-    def encode(self, columns: list[Any]) -> Array:
-        if len({len(column) for column in columns}) > 1:
-            raise FoldbookError("x and covariates must have the same number of rows.")
-        return np.column_stack(
-            [
-                as_numbers(column, name or "x")
-                if levels is None
-                else (_as_text(column)[:, None] == np.array(levels)).astype(float)
-                for column, name, levels in zip(columns, self.names, self.levels, strict=True)
-            ]
-        )
 
 
 def as_rows(
@@ -65,16 +20,30 @@ def as_rows(
     y: ArrayLike,
     covariates: ArrayLike | None = None,
     weights: ArrayLike | None = None,
-) -> tuple[Rows, Coding]:
+    coded: bool = False,
+) -> tuple[Rows, Preparation]:
     """Check what a caller passed, and turn text columns into 0/1 columns."""
     columns = _columns(x, "x") + _columns(covariates, "covariates")
     if not columns:
         raise FoldbookError("x has no columns.")
-    coding = Coding(tuple(name for name, _ in columns), tuple(_levels(*c) for c in columns))
-    if covariates is None and not any(coding.levels) and np.ndim(x) == 2 and _is_numeric(x):
+    learned, unnamed = [], Preparation.of_numbers(len(columns)).columns
+    for (name, values), default in zip(columns, unnamed, strict=True):
+        levels = _levels(name, values) or ()
+        learned.append(
+            Column(name or default.name, "category" if levels else "number", levels=levels)
+        )
+    if len({column.name for column in learned}) < len(learned):
+        learned = [replace(c, name=d.name, label="") for c, d in zip(learned, unnamed, strict=True)]
+    preparation = Preparation(tuple(learned), coded)
+    if (
+        covariates is None
+        and not any(c.levels for c in learned)
+        and np.ndim(x) == 2
+        and _is_numeric(x)
+    ):
         predictors = as_numbers(x, "x")  # A large matrix is used where it lies.
     else:
-        predictors = coding.encode([values for _, values in columns])
+        predictors = _matrix(preparation, [values for _, values in columns])
     target = as_numbers(y, "y")
     if len(predictors) == 0 or target.shape not in [(len(predictors),), (len(predictors), 1)]:
         raise FoldbookError(
@@ -84,7 +53,35 @@ def as_rows(
     row_weights = None if weights is None else as_numbers(weights, "weights")
     if row_weights is not None and (row_weights.shape != (len(target),) or row_weights.min() <= 0):
         raise FoldbookError(f"weights must be {len(target)} positive numbers, one for each row.")
-    return Rows(predictors, target.ravel(), row_weights), coding
+    return Rows(predictors, target.ravel(), row_weights, preparation.inputs), preparation
+
+
+def as_predictors(preparation: Preparation, x: ArrayLike, covariates: ArrayLike | None) -> Array:
+    """The predictors of new rows, matched by name if they have the names that were fitted."""
+    columns = _columns(x, "x") + _columns(covariates, "covariates")
+    names, named = [column.name for column in preparation.columns], dict(columns)
+    if len(columns) != len(names):
+        raise FoldbookError(
+            f"The model was fitted on {len(names)} column(s) of x and covariates, "
+            f"but got {len(columns)}."
+        )
+    if set(named) == set(names):
+        return _matrix(preparation, [named[name] for name in names])
+    return _matrix(preparation, [values for _, values in columns])
+
+
+def _matrix(preparation: Preparation, given: list[Any]) -> Array:
+    if len({len(values) for values in given}) > 1:
+        raise FoldbookError("x and covariates must have the same number of rows.")
+    cells = []
+    for column, values in zip(preparation.columns, given, strict=True):
+        if column.levels:
+            levels, codes = np.unique(_as_text(values), return_inverse=True)
+            cells.append((replace(column, levels=tuple(levels.tolist())), codes))
+        else:
+            cells.append((column, as_numbers(values, column.name)))
+    columns, values = zip(*cells, strict=True)
+    return preparation.matrix(Cells(columns, values, len(given[0])))
 
 
 def as_numbers(values: ArrayLike, name: str) -> Array:

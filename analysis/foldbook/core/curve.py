@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldbook.core.arguments import Coding
 from foldbook.core.designs import as_folds
 from foldbook.core.family import Family
 from foldbook.core.folds import Folds
 from foldbook.core.leverage import leave_one_out_errors
 from foldbook.core.rows import Array, Rows
-from foldbook.core.rules import choose, rule_margin, simplest_within, standard_error
+from foldbook.core.rules import choose, feasible, rule_margin, simplest_within, standard_error
 from foldbook.core.scoring import Scorer
 from foldbook.errors import FoldbookError
+from foldbook.prepare.preparation import Preparation
 
 # Without a shortcut, every fold costs a pass over the rows.
 MAX_REFITS = 5_000
@@ -48,7 +48,7 @@ class Curve:
     left_out: Array
     rule: str
     rows: Rows = field(repr=False)
-    coding: Coding | None = field(default=None, repr=False)
+    preparation: Preparation | None = field(default=None, repr=False)
 
     @property
     def best_mse(self) -> float:
@@ -58,7 +58,7 @@ class Curve:
     def fit(self, candidate: Any = None) -> Any:
         """Refit the best candidate, or another, on all the rows that were cross-validated."""
         fitted = self.family.fit_rows(self.rows, self.best if candidate is None else candidate)
-        return replace(fitted, coding=self.coding)
+        return replace(fitted, preparation=self.preparation)
 
 
 def cross_validate(
@@ -88,12 +88,16 @@ def cross_validate(
     >>> cross_validate(Polynomial(), range(30), [x * x for x in range(30)], folds=5).best
     2
     """
-    rows, coding = family.checked(x, y, covariates, weights)
-    return score_curve(family, rows, as_folds(folds, rows.predictors, rows.y), rule, coding)
+    rows, preparation = family.checked(x, y, covariates, weights)
+    return score_curve(family, rows, as_folds(folds, rows.predictors, rows.y), rule, preparation)
 
 
 def score_curve(
-    family: Family, rows: Rows, folds: Folds, rule: str = "min", coding: Coding | None = None
+    family: Family,
+    rows: Rows,
+    folds: Folds,
+    rule: str = "min",
+    preparation: Preparation | None = None,
 ) -> Curve:
     """`cross_validate` for arrays that need no checking."""
     candidates = family.candidates(rows)
@@ -106,7 +110,7 @@ def score_curve(
         train, left_out = errors.train_mse[kept], candidates[~kept]
         return Curve(
             family, candidates[kept], mse, se, train, each, None, best.item(), left_out, rule,
-            rows, coding,
+            rows, preparation,
         )  # fmt: skip
     if len(folds) > MAX_REFITS:
         raise FoldbookError(
@@ -119,7 +123,7 @@ def score_curve(
         parts.append((scored.train_mse, scored.validation_mse))
     train_mse, fold_mse = np.concatenate(parts, axis=1)
     fold_mse *= folds.shares(rows.weights)
-    return curve_from(family, rows, candidates, train_mse, fold_mse, rule, coding)
+    return curve_from(family, rows, candidates, train_mse, fold_mse, rule, preparation)
 
 
 def curve_from(
@@ -129,26 +133,14 @@ def curve_from(
     train_mse: Array,
     fold_mse: Array,
     rule: str,
-    coding: Coding | None = None,
+    preparation: Preparation | None = None,
 ) -> Curve:
     """A curve from errors of shape (folds, C)."""
     mse = fold_mse.mean(axis=0)
     kept = feasible(family, mse)
-    best = candidates[choose(family, candidates, fold_mse, rule, rows)].item()
+    best = candidates.item(choose(family, candidates, fold_mse, rule, rows))
     train_mse, fold_mse = train_mse[:, kept], fold_mse[:, kept]
     return Curve(
         family, candidates[kept], mse[kept], standard_error(fold_mse), train_mse.mean(axis=0),
-        fold_mse, train_mse, best, candidates[~kept], rule, rows, coding,
+        fold_mse, train_mse, best, candidates[~kept], rule, rows, preparation,
     )  # fmt: skip
-
-
-class Infeasible(FoldbookError):
-    """No candidate of a family can be fitted in every fold."""
-
-
-def feasible(family: Family, mse: Array) -> Array:
-    """Which candidates have an error; there must be one."""
-    kept = np.isfinite(mse)
-    if not kept.any():
-        raise Infeasible(f"No {family.name} candidate fits every fold: {family.requirement}.")
-    return kept

@@ -1,5 +1,6 @@
 """Ways to fold rows. The same seed gives the same rows as scikit-learn."""
 
+import threading
 from collections.abc import Iterable
 from typing import Any
 
@@ -9,8 +10,17 @@ from numpy.typing import ArrayLike
 from foldbook.core.arguments import as_count, as_numbers
 from foldbook.core.folds import Blocks, Folds, Partition, Splits
 from foldbook.core.rows import Array
-from foldbook.core.shuffling import shuffles
 from foldbook.errors import FoldbookError
+
+# Making a generator costs as much as cross-validating a small table, so one is reseeded.
+_RANDOM, _LOCK = np.random.RandomState(), threading.Lock()
+
+
+def shuffles(n: int, seed: int, repeats: int = 1) -> list[Array]:
+    """Successive permutations of 0, …, n − 1 from `numpy.random.RandomState(seed)`."""
+    with _LOCK:
+        _RANDOM.seed(as_count(seed, "seed", 0))
+        return [_RANDOM.permutation(n) for _ in range(as_count(repeats, "repeats", 1, 1_000))]
 
 
 def kfold(n: int, k: int = 10, *, seed: int = 0, shuffle: bool = True, repeats: int = 1) -> Folds:

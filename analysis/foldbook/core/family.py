@@ -1,108 +1,88 @@
-"""What a model family supplies, so that scoring needs to know nothing else about it.
-
-A family summarises each block of rows once. The summary solves for any union of blocks, all
-candidates together, and the solution scores itself on any block. Shapes use S for training
-sets, B for blocks and C for candidates.
-"""
+"""What a model family supplies, so that nothing else need know which family it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from dataclasses import replace
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldbook.core.arguments import Coding, as_numbers, as_rows
+from foldbook.core.arguments import as_numbers, as_rows
 from foldbook.core.designs import kfold
 from foldbook.core.fit import Fit
-from foldbook.core.folds import WHOLE, Blocks
+from foldbook.core.folds import WHOLE, Blocks, Folds
 from foldbook.core.rows import Array, Rows
+from foldbook.core.rules import choose, feasible
+from foldbook.core.scoring import Scorer
+from foldbook.core.summaries import Refits, Solution, Summary
 from foldbook.errors import FoldbookError
 from foldbook.limits import MAX_CANDIDATES
+from foldbook.prepare.preparation import Preparation
+
+Accepts = Literal["curve", "matrix", "codes", "nothing"]
 
 
-class SumOfSquares(NamedTuple):
-    """Weighted squared errors, and the size of the terms that cancelled to give them."""
+@dataclass(frozen=True)
+class Finding:
+    """Plain text. `lines` are places in the user's file, where the finding is about rows."""
 
-    value: Array
-    magnitude: Array
-
-
-class Omission(NamedTuple):
-    """For some rows, what leave-one-out needs from the fit to all rows.
-
-    Attributes:
-        residuals: Shape (rows, C).
-        slack: One minus the leverage, shape (rows, C). Both may share any factor.
-        refit: Shape (rows,). Rows for which the shortcut does not hold.
-    """
-
-    residuals: Array
-    slack: Array
-    refit: Array
+    kind: str
+    message: str
+    remedy: str
+    lines: tuple[int, ...] = ()
 
 
-class Solution(ABC):
-    """Every candidate, fitted to each of S training sets.
+class Parameter(str):
+    """The name of what a family tunes, with how its values are shown.
 
     Attributes:
-        train: Shape (S, C); NaN where the set cannot support the candidate.
-        fragile: Shape (S,). Sets that must be solved again from their own rows.
+        written: One value in words, such as `λ = {}`.
+        axis: "x" means that the values are places along the predictor.
+        option: The option that lists the values, below `least` of which there are none.
     """
 
-    train: SumOfSquares
-    fragile: Array
+    written: str
+    axis: Literal["linear", "log", "x", "names"]
+    heading: str
+    option: str
+    least: float
 
-    @abstractmethod
-    def errors(self, sets: Array, blocks: Array) -> SumOfSquares:
-        """The errors of set `sets[i]` on block `blocks[i]`, shape (pairs, C)."""
-
-    @abstractmethod
-    def fit(self, index: int, candidate: int) -> Fit:
-        """One set's fit for the candidate at this position."""
-
-    def residuals(self, index: int, rows: Rows, candidates: Array) -> Array:
-        """Shape (rows, candidates)."""
-        return np.array([rows.y - self.fit(index, c).at(rows.predictors) for c in candidates]).T
-
-    def omissions(self) -> Iterator[Omission] | None:
-        """The leave-one-out shortcut, if the design is fixed. Only asked of a fit to all rows."""
-        return None
-
-
-class Summary(ABC):
-    """The blocks' summaries. `set_size` is about how many numbers solving one set takes."""
-
-    set_size: int
-
-    @abstractmethod
-    def solve(self, train: Array) -> Solution:
-        """Fit every candidate to each training mask; `train` has shape (S, B)."""
+    def __new__(cls, name: str, **shown: Any) -> "Parameter":
+        self = super().__new__(cls, name)
+        plain = {"written": f"{name} {{}}", "axis": "linear", "heading": str(name)}
+        vars(self).update(plain, option="", least=-np.inf)
+        vars(self).update(getattr(name, "__dict__", {}), **shown)
+        return self
 
 
 class Family(ABC):
-    """A kind of model, and the candidates to choose among."""
+    """A kind of model, and the candidates to choose among.
+
+    A new one gives `name`, `fit_type`, `candidates` and `fit_all`. `summarise` is a faster way
+    to the same fits, and all else has a default.
+
+    Attributes:
+        label: Its name in a sentence, with any article.
+        parameter: What a candidate is, such as "degree".
+        accepts: "curve" for a number in the first column and straight terms in the others,
+            "matrix" for any numbers and indicators, "codes" for a category as one column of
+            codes, or "nothing".
+        requirement: What a training set lacks when a candidate is left out.
+    """
 
     name: ClassVar[str]
     fit_type: ClassVar[type[Fit]]
-    #: Whether the model is a curve in the first predictor.
-    needs_x: ClassVar[bool] = True
+    label: ClassVar[str] = ""
+    parameter: str = "setting"
+    accepts: ClassVar[Accepts] = "matrix"
+    requirement: str = "too few rows or distinct values"
 
     @classmethod
     def from_options(cls, options: Any) -> "Family":
         """The family as a study's options describe it."""
         return cls()
-
-    @property
-    @abstractmethod
-    def parameter(self) -> str:
-        """What a candidate is, such as "degree"."""
-
-    @property
-    def requirement(self) -> str:
-        """What a training set lacks when a candidate is left out."""
-        return "too few distinct values of x"
 
     @property
     def cautious(self) -> bool:
@@ -116,15 +96,46 @@ class Family(ABC):
 
     @abstractmethod
     def candidates(self, rows: Rows) -> Array:
-        """The candidates for data of this size."""
+        """For data of this size: values of `parameter`, or dicts of several parameters."""
 
-    @abstractmethod
+    def settings(self, candidate: Any) -> dict[str, Any]:
+        """A candidate's parameters by name."""
+        return candidate if isinstance(candidate, dict) else {str(self.parameter): candidate}
+
     def complexity(self, candidates: Array) -> Array:
-        """A number for each candidate, lower for simpler ones."""
+        """A number for each candidate, lower for simpler ones. By default they come in order."""
+        return np.arange(len(candidates))
 
-    @abstractmethod
+    def fit_all(self, rows: Rows, candidates: Array) -> Sequence[Fit | None]:
+        """Each candidate fitted to these rows, or None where they cannot support it."""
+        raise NotImplementedError(f"{type(self).__name__} needs fit_all or summarise.")
+
     def summarise(self, rows: Rows, blocks: Blocks, candidates: Array) -> Summary:
-        """Read the rows once."""
+        """Read the rows once, so that any union of the blocks can be fitted without them."""
+        return Refits(rows, blocks, partial(self.fit_all, candidates=candidates))
+
+    @property
+    def refits(self) -> bool:
+        """Whether every training set costs a pass over its rows."""
+        return type(self).summarise is Family.summarise
+
+    def redundancy(self, rows: Rows) -> str:
+        """Why a study of these rows should show this family but never choose it, if so."""
+        return ""
+
+    def side_curves(self, curve: Any, folds: Folds) -> dict[str, Any]:
+        """Further curves that inform the reader and make no choice, by name."""
+        return {}
+
+    def inspect(
+        self, candidate: Any, rows: Rows, units: Array | None, seed: int, tried: int
+    ) -> Any:
+        """Inference of the family's own, on all rows. x was the best of `tried` columns."""
+        return None
+
+    def findings(self, fit: Any, rows: Rows, inspection: Any) -> Iterator[Finding]:
+        """What to watch for when this family is chosen."""
+        yield from ()
 
     def fit(
         self,
@@ -141,14 +152,18 @@ class Family(ABC):
             covariates: More columns that enter linearly. Text columns count as categories.
             weights: Shape (n,), positive.
         """
-        from foldbook.core.curve import score_curve  # Scoring is built on this module.
 
-        rows, coding = self.checked(x, y, covariates, weights)
+        rows, preparation = self.checked(x, y, covariates, weights)
         candidates = self.candidates(rows)
-        best = candidates[0]
+        best = 0
         if len(candidates) > 1:
-            best = score_curve(self, rows, kfold(len(rows), min(10, len(rows)))).best
-        return replace(self.fit_rows(rows, best), coding=coding)
+            (tenths,) = kfold(len(rows), min(10, len(rows))).partitions
+            errors = (
+                Scorer(self, rows, tenths.blocks, candidates).score(*tenths.splits).validation_mse
+            )
+            feasible(self, errors.mean(axis=0))
+            best = choose(self, candidates, errors, "min", rows)
+        return replace(self.fit_rows(rows, candidates.item(best)), preparation=preparation)
 
     def fit_rows(self, rows: Rows, candidate: Any) -> Fit:
         """Fit one candidate to arrays that need no checking."""
@@ -163,16 +178,16 @@ class Family(ABC):
         """Every candidate fitted to all these rows."""
         return self.summarise(rows, Blocks.single(len(rows)), candidates).solve(WHOLE)
 
-    def checked(self, x: Any, y: Any, covariates: Any, weights: Any) -> tuple[Rows, Coding]:
+    def checked(self, x: Any, y: Any, covariates: Any, weights: Any) -> tuple[Rows, Preparation]:
         """A caller's arguments as rows that this family can fit."""
-        rows, coding = as_rows(x, y, covariates, weights)
-        if self.needs_x and coding.levels[0] is not None:
+        rows, preparation = as_rows(x, y, covariates, weights, self.accepts == "codes")
+        if self.accepts == "curve" and preparation.columns[0].levels:
             raise FoldbookError("x must hold numbers or dates. Pass categories as covariates.")
         if (rows.y == rows.y[0]).all():
             raise FoldbookError(
                 f"y does not vary (it is always {rows.y[0]:g}): nothing to predict."
             )
-        return rows, coding
+        return rows, preparation
 
 
 def as_grid(values: Any, name: str) -> Array:

@@ -2,39 +2,47 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldbook.core.arguments import Coding, as_numbers
+from foldbook.core.arguments import as_predictors
+from foldbook.core.least_squares import RANK_TOLERANCE
 from foldbook.core.metrics import Scores, scores
-from foldbook.core.rows import Array, pieces
-
-
-class Term(NamedTuple):
-    """One term of an equation: a coefficient times `text`, which is empty for the intercept."""
-
-    coefficient: float
-    text: str
+from foldbook.core.rows import Array, Rows, pieces, ratio
+from foldbook.core.terms import Term, written_equation
+from foldbook.prepare.columns import Column, Input
+from foldbook.prepare.preparation import Preparation
+from foldbook.storage import plain, restored
 
 
 @dataclass(frozen=True, eq=False)
 class Fit(ABC):
-    """A fitted model: level + slopes · (predictors − centres), plus its family's curve in x.
+    """A fitted model: a frozen dataclass of numbers and arrays, which results.json stores."""
 
-    Centred terms keep their accuracy where an intercept would not, as on timestamps.
-    """
+    preparation: Preparation | None = field(default=None, kw_only=True, repr=False)
 
-    level: float
-    centres: Array
-    slopes: Array
-    coding: Coding | None = field(default=None, kw_only=True, repr=False)
+    @abstractmethod
+    def at(self, predictors: Array) -> Array:
+        """Predictions for an array of shape (n, p) that needs no checking."""
+
+    def terms(self, inputs: Sequence[Input]) -> list[Term]:
+        """The equation in the units of the data, intercept first; empty if it has none."""
+        return []
+
+    def leverage(self, rows: Rows, share: float = 1.0) -> Array | None:
+        """How far each y moves its own prediction, if known. The rows are a `share` of all."""
+        return None
+
+    def outline(self, low: float, high: float) -> Array:
+        """The x that a drawing of the fit must pass through."""
+        return np.array([low, high])
 
     def predict(self, x: ArrayLike, covariates: ArrayLike | None = None) -> Array:
         """Predictions, shape (n,), for rows given as they were to `fit`."""
-        return self.at(self._coding.replay(x, covariates))
+        return self.at(as_predictors(self._prepared(), x, covariates))
 
     def score(
         self,
@@ -46,8 +54,45 @@ class Fit(ABC):
         """MSE, RMSE, MAE and relative squared error on these rows."""
         return scores(y, self.predict(x, covariates), weights)
 
+    @property
+    def digits(self) -> int:
+        """Significant figures that the written equation needs."""
+        return 5
+
+    @property
+    def coefficients(self) -> Array:
+        """The coefficients of `equation`, intercept first."""
+        return np.array([term.coefficient for term in self.terms(self._prepared().inputs)])
+
+    def equation(self, y: str = "y", names: Sequence[str] | None = None) -> str:
+        """The model as plain text, such as `y = 3.1 − 0.25 × x`."""
+        inputs = [Input(Column(name)) for name in names] if names else self._prepared().inputs
+        return written_equation(y, self.terms(inputs), self.digits)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain numbers and lists, from which `from_dict` rebuilds the fit exactly."""
+        return plain(self)
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> Self:
+        return restored(cls, stored)
+
+    def _prepared(self) -> Preparation:
+        return self.preparation or Preparation.of_numbers(len(getattr(self, "centres", [0])))
+
+
+@dataclass(frozen=True, eq=False)
+class LinearFit(Fit):
+    """level + slopes · (predictors − centres), plus its family's curve in the first predictor.
+
+    Centred terms keep their accuracy where an intercept would not, as on timestamps.
+    """
+
+    level: float
+    centres: Annotated[Array, "inputs"]
+    slopes: Annotated[Array, "inputs"]
+
     def at(self, predictors: Array) -> Array:
-        """Predictions for an array of shape (n, p) that needs no checking."""
         predictions = np.empty(len(predictors))
         for piece in pieces(*predictors.shape):
             part = predictors[piece]
@@ -55,13 +100,13 @@ class Fit(ABC):
             predictions[piece] = self.level + (linear + self.curve(part[:, 0]))
         return predictions
 
-    @abstractmethod
     def curve(self, x: Array) -> Array | float:
         """The part of the prediction that is not linear."""
+        return 0.0
 
-    @abstractmethod
-    def terms(self, names: Sequence[str]) -> list[Term]:
-        """The equation in the units of the data, intercept first, given the predictors' names."""
+
+class LeastSquaresFit(LinearFit):
+    """A fit with no penalty, whose coefficients therefore have standard errors."""
 
     @abstractmethod
     def design(self, predictors: Array) -> Array:
@@ -71,58 +116,15 @@ class Fit(ABC):
         """The matrix that turns coefficients of `design` into those of `terms`."""
         return np.eye(width)
 
-    @property
-    def shrinkage(self) -> float | None:
-        """The penalty on standardised weights, or None for plain least squares."""
-        return None
-
-    @property
-    def digits(self) -> int:
-        """Significant figures that the written equation needs."""
-        return 5
-
-    @property
-    def coefficients(self) -> Array:
-        """The coefficients of `equation`, intercept first."""
-        return np.array([term.coefficient for term in self.terms(self._coding.labels)])
-
-    def equation(self, y: str = "y", names: Sequence[str] | None = None) -> str:
-        """The model as plain text, such as `y = 3.1 − 0.25 × x`."""
-        return written_equation(y, self.terms(names or self._coding.labels), self.digits)
-
-    def to_dict(self) -> dict[str, Any]:
-        """Plain numbers and lists, from which `from_dict` rebuilds the fit exactly."""
-        stored = (item.name for item in fields(self) if item.name != "coding")
-        return {name: np.asarray(getattr(self, name)).tolist() for name in stored}
-
-    @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> Self:
-        values: dict[str, Any] = {k: as_numbers(v, k)[()] for k, v in stored.items()}
-        return cls(**values)
-
-    @property
-    def _coding(self) -> Coding:
-        unnamed = (None,) * len(self.centres)
-        return self.coding or Coding(unnamed, unnamed)
+    def leverage(self, rows: Rows, share: float = 1.0) -> Array:
+        return ridge_leverage(self.design(rows.predictors), rows.row_weights, 0)
 
 
-def written_equation(y: str, terms: Sequence[Term], digits: int) -> str:
-    """`y = …`, leaving out terms whose coefficient is exactly 0."""
-    text = f"{y} = {terms[0].coefficient:.{digits}g}".replace("= -", "= −")
-    for coefficient, name in terms[1:]:
-        if coefficient:
-            text += f" {'−' if coefficient < 0 else '+'} {abs(coefficient):.{digits}g} × {name}"
-    return text
-
-
-def shifted(name: str, origin: float, digits: int = 15) -> str:
-    """`name − origin` as text."""
-    return f"{name} {'+' if origin < 0 else '−'} {abs(origin):.{digits}g}"
-
-
-def round_origin(low: float, high: float) -> float:
-    """Zero if x lies near it; otherwise a round number among the x, to measure x from."""
-    middle, span = (low + high) / 2, high - low
-    if span == 0 or abs(middle) <= 3 * span:
-        return 0.0
-    return float(round(middle, -int(np.floor(np.log10(span)))))
+def ridge_leverage(columns: Array, weights: Array, penalty: float) -> Array:
+    """With a free intercept, and this penalty on the standardised columns."""
+    share = weights / weights.sum()
+    centred = (columns - share @ columns) * (np.ptp(columns, axis=0) > 0)
+    scaled = ratio(centred, np.sqrt(share @ centred**2)) * np.sqrt(share * len(share))[:, None]
+    axes, singular, _ = np.linalg.svd(scaled, full_matrices=False)
+    kept = ratio(singular**2, singular**2 + penalty, singular > RANK_TOLERANCE * singular[0])
+    return share + axes**2 @ kept

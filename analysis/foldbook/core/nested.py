@@ -1,17 +1,22 @@
 """Nested cross-validation: tune inside each training set, then score on rows that it never saw."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from foldbook.core.curve import Curve, curve_from, feasible
+from foldbook.core.curve import Curve, curve_from
 from foldbook.core.family import Family
 from foldbook.core.fit import Fit
 from foldbook.core.folds import Folds, Partition
+from foldbook.core.model import Model, Recipe
 from foldbook.core.rows import Array, Rows
-from foldbook.core.rules import choose
-from foldbook.core.scoring import Scorer
+from foldbook.core.rules import choose, feasible
+from foldbook.core.scoring import WORST, Scorer
+from foldbook.prepare.columns import Column
+from foldbook.prepare.preparation import Preparation
+from foldbook.prepare.target import Target
 
 
 class Tuned(NamedTuple):
@@ -32,12 +37,14 @@ class Nested:
         fold_mse: Each outer fold's error with the candidate chosen inside it.
         choices: Those candidates.
         residuals: Out-of-fold residuals, shape (repeats, n); NaN for rows never validated.
+        models: The model of each outer fold, learned from its training rows alone.
     """
 
     curve: Curve
     fold_mse: Array
     choices: Array
     residuals: Array
+    models: tuple[Model, ...]
 
     @property
     def mse(self) -> float:
@@ -57,44 +64,55 @@ class Nested:
 
 def nested_cross_validate(
     family: Family,
-    rows: Rows,
+    rows_of: Callable[[Recipe], Rows],
     folds: Folds,
-    rule: str = "min",
-    picks: tuple[int, Array] | None = None,
+    rule: str,
+    whole: Recipe,
+    by_split: Sequence[tuple[Recipe, Recipe]],
 ) -> Nested:
     """Plain and nested cross-validation, sharing their summaries and solutions.
 
-    `picks` restricts the family to one column: that of the plain curve, then that of each outer
-    split, shape (repeats, splits).
+    `whole` was learned from all the rows. Each split has two recipes from its own training rows:
+    one for the curve, on the columns that `whole` chose, and one that chose for itself.
     """
-    shown = rows if picks is None else rows.only(picks[0])
-    candidates = family.candidates(shown)
-    residuals = np.full((len(folds.partitions), len(rows)), np.nan)
-    fold_mse, choices = np.empty((2, len(folds.partitions), len(folds.partitions[0])))
-    plain = []
+    shown = rows_of(whole)
+    candidates, count = family.candidates(shown), len(folds.partitions[0])
+    residuals = np.full((len(folds.partitions), len(shown)), np.nan)
+    plain, fold_mse = np.empty((2, len(folds), len(candidates))), np.empty(len(folds))
+    choices, models = np.empty(len(folds), int), {}
     for repeat, partition in enumerate(folds.partitions):
-        picked = np.zeros(len(partition), int) if picks is None else picks[1][repeat]
-        main = 0 if picks is None else picks[0]
-        for column in sorted({main, *picked.tolist()}):
-            own = shown if column == main else rows.only(column)
-            splits = (
-                np.arange(len(partition)) if column == main else np.flatnonzero(picked == column)
+        first, recipes = repeat * count, by_split[repeat * count : (repeat + 1) * count]
+        for key, recipe in {each.key: each for pair in recipes for each in pair}.items():
+            rows = shown if key == whole.key else rows_of(recipe)
+            wanted = np.array([[each.key == key for each in pair] for pair in recipes])
+            splits = np.flatnonzero(wanted.any(axis=1))
+            tuned = tune(
+                Scorer(family, rows, partition.blocks, candidates), partition, splits, rule
             )
-            tuned = tune(Scorer(family, own, partition.blocks, candidates), partition, splits, rule)
-            if column == main:
-                plain.append((tuned.train_mse, tuned.validation_mse))
-            for at in np.flatnonzero(picked[splits] == column):
-                split, choice = splits[at], tuned.choices[at]
-                held = partition.blocks.rows_in(partition.splits[1][split])
-                part = own.take(held)
-                residuals[repeat, held] = part.y - tuned.fits[at].at(part.predictors)
-                fold_mse[repeat, split] = tuned.validation_mse[at, choice]
-                choices[repeat, split] = choice
-    train_mse, validation_mse = np.concatenate(plain, axis=1)
-    shares = folds.shares(rows.weights)
-    curve = curve_from(family, shown, candidates, train_mse, validation_mse * shares, rule)
-    chosen = candidates[choices.ravel().astype(int)]
-    return Nested(curve, fold_mse.ravel() * shares[:, 0], chosen, residuals)
+            for at, split in enumerate(splits.tolist()):
+                if wanted[split, 0]:
+                    plain[:, first + split] = tuned.train_mse[at], tuned.validation_mse[at]
+                if wanted[split, 1]:
+                    model = recipes[split][1].model(family.name, tuned.fits[at])
+                    held = partition.blocks.rows_in(partition.splits[1][split])
+                    part = rows.take(held)
+                    with np.errstate(over="ignore", invalid="ignore"):
+                        residuals[repeat, held] = missed = part.y - model.at(part.predictors)
+                        mse = np.average(missed**2, weights=part.weights)
+                    fold_mse[first + split] = np.fmin(mse, WORST)
+                    choices[first + split], models[first + split] = tuned.choices[at], model
+    shares = folds.shares(shown.weights)
+    curve = curve_from(family, shown, candidates, plain[0], plain[1] * shares, rule)
+    in_order = tuple(models[split] for split in range(len(folds)))
+    return Nested(curve, fold_mse * shares[:, 0], candidates[choices], residuals, in_order)
+
+
+def nested_on_rows(family: Family, rows: Rows, folds: Folds, rule: str = "min") -> Nested:
+    """For arrays that need no preparation."""
+    same = Recipe(Preparation(()), Target(Column("y")))
+    return nested_cross_validate(
+        family, lambda _: rows, folds, rule, same, [(same, same)] * len(folds)
+    )
 
 
 def tune(scorer: Scorer, partition: Partition, splits: Array, rule: str) -> Tuned:

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from foldbook.prepare.columns import Input
+
 Array = NDArray[Any]
 
 # Pieces of about this many numbers stay in the processor's cache.
@@ -22,11 +24,13 @@ class Rows:
         predictors: Shape (n, p). A curve bends in column 0 and is linear in the others.
         y: Shape (n,).
         weights: Shape (n,), positive, or None when rows count equally.
+        inputs: What each column of `predictors` holds. Empty if all are unnamed numbers.
     """
 
     predictors: Array
     y: Array
     weights: Array | None = None
+    inputs: tuple[Input, ...] = ()
 
     def __len__(self) -> int:
         return len(self.y)
@@ -52,12 +56,16 @@ class Rows:
         sample = sample - middle
         return float(1e-21 * (sample @ sample) / len(sample) + (1e-15 * middle) ** 2)
 
+    def is_exact(self, mse: Any) -> Any:
+        """Whether an error so small makes a fit exact. A fit's own rounding is allowed for."""
+        return mse <= 1_000 * self.rounding_mse
+
     def take(self, index: Array | slice) -> "Rows":
         """The rows at these positions."""
         weights = None if self.weights is None else self.weights[index]
         if isinstance(index, slice):
-            return Rows(self.predictors[index], self.y[index], weights)
-        return Rows(self.predictors.take(index, axis=0), self.y.take(index), weights)
+            return Rows(self.predictors[index], self.y[index], weights, self.inputs)
+        return Rows(self.predictors.take(index, axis=0), self.y.take(index), weights, self.inputs)
 
     def only(self, column: int) -> "Rows":
         """The same rows with one predictor."""

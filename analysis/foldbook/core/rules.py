@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from foldbook.core.family import Family
 from foldbook.core.rows import Array, Rows
+from foldbook.core.summaries import Tunable
 from foldbook.errors import FoldbookError
 
 RULES = ("min", "one-se")
 
 
-def choose(family: Family, candidates: Array, fold_mse: Array, rule: str, rows: Rows) -> int:
+def choose(family: Tunable, candidates: Array, fold_mse: Array, rule: str, rows: Rows) -> int:
     """The position of the chosen candidate, given errors of shape (folds, C), NaN if unfitted."""
     mse, complexity = fold_mse.mean(axis=0), family.complexity(candidates)
     # Two searched parameters, as in a bend, pay the price of the modified BIC for change points.
@@ -40,3 +40,15 @@ def standard_error(fold_values: Array) -> Array:
     count = len(fold_values)
     centred = fold_values - fold_values.sum(axis=0) / count
     return np.hypot.reduce(centred, axis=0, initial=0) / np.sqrt(max(1, count * (count - 1)))
+
+
+class Infeasible(FoldbookError):
+    """No candidate of a family can be fitted in every fold."""
+
+
+def feasible(family: Tunable, mse: Array) -> Array:
+    """Which candidates have an error; there must be one."""
+    kept = np.isfinite(mse)
+    if not kept.any():
+        raise Infeasible(f"No {family.name} candidate fits every fold: {family.requirement}.")
+    return kept

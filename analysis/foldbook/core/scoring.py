@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldbook.core.family import Family, Solution
 from foldbook.core.fit import Fit
 from foldbook.core.folds import Blocks
 from foldbook.core.rows import Array, Rows, pieces
+from foldbook.core.summaries import Solution, Tunable
 
 # A sum this much smaller than its terms has lost too many digits, and is redone from residuals.
 CANCELLED = 1e-6
@@ -31,7 +31,7 @@ class Scored:
 class Scorer:
     """One family's summary of one set of blocks."""
 
-    def __init__(self, family: Family, rows: Rows, blocks: Blocks, candidates: Array) -> None:
+    def __init__(self, family: Tunable, rows: Rows, blocks: Blocks, candidates: Array) -> None:
         self.family, self.rows, self.blocks, self.candidates = family, rows, blocks, candidates
         self.summary = family.summarise(rows, blocks, candidates)
         self.weights = (

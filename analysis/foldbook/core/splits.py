@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldbook.core.designs import label_codes
+from foldbook.core.designs import label_codes, shuffles
 from foldbook.core.rows import Array
-from foldbook.core.shuffling import shuffles
 from foldbook.errors import FoldbookError
 
 

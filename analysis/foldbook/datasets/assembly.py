@@ -1,12 +1,12 @@
 """Choosing a study's rows and columns. Every family gets the same ones."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from foldbook.datasets.dataset import Column, Dataset, SetAside
 from foldbook.datasets.dropped_rows import Sieve
-from foldbook.datasets.encoding import check_matrix_size
 from foldbook.datasets.naming import respelled
 from foldbook.datasets.predictors import kind_of, pick_predictors
 from foldbook.datasets.remarks import remarks
@@ -14,8 +14,11 @@ from foldbook.datasets.roles import check_magnitude, check_predictor, numeric_ki
 from foldbook.errors import FoldbookError
 from foldbook.options import Options
 from foldbook.options.spelling import quoted
+from foldbook.prepare.target import Target
 from foldbook.tables import Table
 from foldbook.tables.kinds import Kind
+
+MAX_TERMS, MAX_ENTRIES = 5_000, 200_000_000
 
 
 def prepare(table: Table, options: Options) -> Dataset:
@@ -96,8 +99,7 @@ def _target(sieve: Sieve, options: Options) -> tuple[Column, np.ndarray, np.ndar
     target, y = _column(sieve, options, options.y, "number")
     weighting = options.weights or options.per
     weights = sieve.kept(sieve.table.read(weighting, "number").values) if weighting else None
-    if options.per and weights is not None:
-        y = y / weights
+    y = Target(target, options.per).rates(y, weights)
     # Division leaves a constant rate uneven in its last digit.
     if np.ptp(y) <= (4 * np.spacing(abs(y[0])) if options.per else 0):
         rate = f" per {quoted(options.per)}" if options.per else ""
@@ -115,3 +117,13 @@ def _groups(sieve: Sieve, name: str) -> np.ndarray:
             f"--group {quoted(name)} has only one value, so no group can be held out. Drop --group."
         )
     return codes
+
+
+def check_matrix_size(rows: int, columns: Sequence[Column]) -> None:
+    terms = sum(len(column.levels) or 1 for column in columns)
+    if terms > MAX_TERMS or rows * terms > MAX_ENTRIES:
+        raise FoldbookError(
+            f"With a column for each category, the predictors fill {rows:,} rows × {terms:,} "
+            f"columns; the limits are {MAX_TERMS:,} columns and {MAX_ENTRIES:,} cells. "
+            "Use fewer rows, or fewer --features."
+        )

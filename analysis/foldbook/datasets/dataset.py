@@ -1,43 +1,11 @@
 """The rows and columns that a study uses, with an account of those it does not."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from foldbook.options import Options
-from foldbook.tables.kinds import Kind
-
-
-@dataclass(frozen=True)
-class Column:
-    """A category has `levels`, most frequent first; a number or date has `low` and `high`.
-
-    Dates are days since 1970-01-01.
-    """
-
-    name: str
-    kind: Kind = "number"
-    label: str = ""
-    unit: str = ""
-    levels: tuple[str, ...] = ()
-    low: float | None = None
-    high: float | None = None
-
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "label", self.label or self.name)
-
-    def learned(self, values: np.ndarray) -> "Column":
-        """This column with the range of `values`, or with the levels that those codes use."""
-        if self.kind != "category":
-            return replace(self, low=float(values.min()), high=float(values.max()))
-        counts = np.bincount(values)
-        order = sorted(np.flatnonzero(counts), key=lambda code: (-counts[code], self.levels[code]))
-        return replace(self, levels=tuple(self.levels[code] for code in order))
-
-    def codes_of(self, labels: tuple[str, ...]) -> np.ndarray:
-        """Each label's position in `levels`, or -1."""
-        position = {level: code for code, level in enumerate(self.levels)}
-        return np.array([position.get(label, -1) for label in labels], dtype=np.int32)
+from foldbook.prepare.columns import Cells, Column
 
 
 @dataclass(frozen=True)
@@ -62,7 +30,7 @@ class Dataset:
     """Every array has one entry for each used row.
 
     `values` has an array for each of `columns`: floats, or for a category positions in its
-    `levels`. Levels and ranges here describe all used rows; models take theirs from an Encoding.
+    `levels`. Levels and ranges here describe all used rows; a `Preparation` learns its own.
     """
 
     options: Options
@@ -84,3 +52,7 @@ class Dataset:
 
     def __len__(self) -> int:
         return len(self.y)
+
+    @property
+    def cells(self) -> Cells:
+        return Cells(self.columns, self.values, len(self))

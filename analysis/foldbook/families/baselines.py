@@ -23,10 +23,10 @@ class _FixedDegree(Polynomial):
 class Mean(_FixedDegree):
     """The mean of y, whatever the predictors."""
 
-    name, degree, needs_x = "mean", 0, False
+    name, degree, accepts = "mean", 0, "nothing"
 
 
 class Line(_FixedDegree):
     """The least-squares straight line in x, with any covariates."""
 
-    name, degree = "line", 1
+    name, degree, label = "line", 1, "the straight line"

@@ -1,12 +1,11 @@
 """The table of coefficients, from statsmodels."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from foldbook.core.fit import Fit
+from foldbook.core.fit import LeastSquaresFit
 from foldbook.core.least_squares import RANK_TOLERANCE, triangle
 from foldbook.core.rows import Array, Rows, ratio
 
@@ -26,12 +25,13 @@ class Coefficient:
 
 
 def least_squares_table(
-    fit: Fit, rows: Rows, design: Array, names: Sequence[str], units: Array | None
+    fit: LeastSquaresFit, rows: Rows, units: Array | None
 ) -> tuple[Array, tuple[Coefficient, ...]]:
     """The leverages, and the coefficients of the terms that the rows can tell apart."""
     from statsmodels.regression.linear_model import OLS
 
-    terms, width = fit.terms(names), design.shape[1]
+    design = fit.design(rows.predictors)
+    terms, width = fit.terms(rows.inputs), design.shape[1]
     # Centred and scaled columns keep their accuracy; `to_terms` then undoes both.
     centres = design.mean(axis=0) * (np.arange(width) > 0)
     varies = (np.ptp(design, axis=0) > 0) | (np.arange(width) == 0)
@@ -40,7 +40,7 @@ def least_squares_table(
     undo[0] -= centres * scales
     root = np.sqrt(rows.row_weights)
     design = (design - centres) * scales * root[:, None]
-    kept = _independent(design, first=width - (len(names) - 1) * (width > 1))
+    kept = _independent(design, first=width - (rows.predictors.shape[1] - 1) * (width > 1))
     model = OLS(rows.y * root, design[:, kept])
     leverage = model.fit().get_influence().hat_matrix_diag
     if len(rows) <= len(kept):

@@ -1,7 +1,6 @@
 """Residual diagnostics of a fit, from statsmodels."""
 
 import warnings
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +8,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
 from foldbook.core.arguments import as_rows
-from foldbook.core.fit import Fit
-from foldbook.core.least_squares import RANK_TOLERANCE
+from foldbook.core.fit import Fit, LeastSquaresFit
 from foldbook.core.rows import Array, Rows, ratio
 from foldbook.inference.coefficients import Coefficient, least_squares_table
 
@@ -27,7 +25,8 @@ class Diagnostics:
         rows: Positions of the rows diagnosed: all of them, unless the data is very large.
         fitted: The fit's predictions.
         residuals: What is left of y.
-        leverage: How far each row's own y moves its prediction, from 0 to 1.
+        leverage: How far each row's own y moves its prediction, from 0 to 1. All are 0, as
+            is `cooks_distance`, for a family that cannot say.
         cooks_distance: How far all the predictions move when the row is left out.
         studentised: Each residual over its standard error from the other rows.
         normal_quantiles: What each studentised residual would be near if errors were normal.
@@ -62,14 +61,13 @@ def diagnose(
     weights: ArrayLike | None = None,
 ) -> Diagnostics:
     """Diagnose a fit on the rows that it was fitted to."""
-    rows, coding = as_rows(x, y, covariates, weights)
-    return diagnose_rows(fit, rows, coding.labels)
+    coded = bool(fit.preparation and fit.preparation.coded)
+    return diagnose_rows(fit, as_rows(x, y, covariates, weights, coded)[0])
 
 
 def diagnose_rows(
     fit: Fit,
     rows: Rows,
-    names: Sequence[str],
     units: Array | None = None,
     order: Array | None = None,
 ) -> Diagnostics:
@@ -79,20 +77,21 @@ def diagnose_rows(
     from statsmodels.stats.stattools import durbin_watson
 
     every_residual = (rows.y - fit.at(rows.predictors)) * np.sqrt(rows.row_weights)
-    exact = every_residual @ every_residual <= rows.rounding_mse * rows.row_weights.sum()
-    most = min(MAX_ROWS, max(2_000, MAX_CELLS // len(names)))
+    exact = rows.is_exact(every_residual @ every_residual / rows.row_weights.sum())
+    most = min(MAX_ROWS, max(2_000, MAX_CELLS // rows.predictors.shape[1]))
     chosen = np.arange(0, len(rows), -(-len(rows) // most))
     sample, weighted = rows.take(chosen), every_residual[chosen] * (not exact)
-    design, n = fit.design(sample.predictors), len(chosen)
-    coefficients = tuple(Coefficient(text, float(value)) for value, text in fit.terms(names))
+    n, terms = len(chosen), fit.terms(rows.inputs)
+    coefficients = tuple(Coefficient(term.text, float(term.coefficient)) for term in terms)
     with warnings.catch_warnings(), np.errstate(all="ignore"):
         warnings.simplefilter("ignore")  # Dependent columns and leverages of 1 are handled here.
-        if fit.shrinkage is None:
+        if isinstance(fit, LeastSquaresFit):
             clusters = None if units is None else units[chosen]
-            leverage, table = least_squares_table(fit, sample, design, names, clusters)
+            leverage, table = least_squares_table(fit, sample, clusters)
             coefficients = table if n == len(rows) and not exact and table else coefficients
         else:
-            leverage = _ridge_leverage(sample, fit.shrinkage * n / len(rows))
+            known = fit.leverage(sample, n / len(rows))
+            leverage = np.zeros(n) if known is None else known
         parameters, slack = leverage.sum(), 1 - leverage
         freedom, testable = n - parameters, slack > 1e-8
         deleted = ratio(weighted**2, slack, testable)
@@ -102,12 +101,12 @@ def diagnose_rows(
         cooks = ratio(
             deleted * leverage * freedom,
             slack * parameters * (weighted @ weighted),
-            testable & (not exact),
+            testable & (not exact) & (parameters > 0),
         )
         fitted = fit.at(sample.predictors)
         drivers = np.column_stack([np.ones(n), *_drivers(sample, fitted)])
         even = None if exact or drivers.shape[1] < 2 else het_breuschpagan(weighted, drivers)[1]
-        vif = _inflation(sample, names) if np.count_nonzero(fit.slopes[1:]) else {}
+        vif = _inflation(sample)
     return Diagnostics(
         coefficients=coefficients,
         rows=chosen,
@@ -123,28 +122,17 @@ def diagnose_rows(
     )
 
 
-def _ridge_leverage(rows: Rows, penalty: float) -> Array:
-    share = rows.row_weights / rows.row_weights.sum()
-    centred = (rows.predictors - share @ rows.predictors) * (np.ptp(rows.predictors, axis=0) > 0)
-    scaled = ratio(centred, np.sqrt(share @ centred**2)) * np.sqrt(share * len(rows))[:, None]
-    axes, singular, _ = np.linalg.svd(scaled, full_matrices=False)
-    kept = ratio(singular**2, singular**2 + penalty, singular > RANK_TOLERANCE * singular[0])
-    return share + axes**2 @ kept
-
-
 def _drivers(rows: Rows, fitted: Array) -> list[Array]:
     """What the spread might follow: a single predictor, or else the fitted value."""
     values = rows.x if rows.predictors.shape[1] == 1 else fitted
     return [(values - values.mean()) / values.std()] if np.ptp(values) > 0 else []
 
 
-def _inflation(rows: Rows, names: Sequence[str]) -> dict[str, float]:
+def _inflation(rows: Rows) -> dict[str, float]:
     from statsmodels.stats.outliers_influence import variance_inflation_factor
 
     values = rows.predictors[:: len(rows) // 5_000 + 1]
-    numeric = [
-        j for j, name in enumerate(names) if not name.startswith("[") and np.ptp(values[:, j])
-    ]
+    numeric = [j for j, each in enumerate(rows.inputs) if each.is_number and np.ptp(values[:, j])]
     if not 2 <= len(numeric) <= min(MAX_VIF_COLUMNS, len(values) - 2):
         return {}
     values = values[:, numeric]
@@ -152,4 +140,7 @@ def _inflation(rows: Rows, names: Sequence[str]) -> dict[str, float]:
         [(values - values.mean(axis=0)) / values.std(axis=0), np.ones(len(values))]
     )
     factors = (variance_inflation_factor(design, column) for column in range(len(numeric)))
-    return {names[j]: float(min(abs(vif), 1e12)) for j, vif in zip(numeric, factors, strict=True)}
+    return {
+        rows.inputs[j].name: float(min(abs(vif), 1e12))
+        for j, vif in zip(numeric, factors, strict=True)
+    }

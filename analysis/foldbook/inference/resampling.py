@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from foldbook.core.curve import Curve, Infeasible, score_curve
+from foldbook.core.curve import Curve, score_curve
 from foldbook.core.family import Family
 from foldbook.core.fit import Fit
 from foldbook.core.folds import Blocks, Folds, each_in_turn
 from foldbook.core.rows import Array, Rows
+from foldbook.core.rules import Infeasible
 from foldbook.core.scoring import Scorer
 
 
@@ -51,9 +52,9 @@ def stability(curve: Curve, refolds: Iterable[Folds]) -> Stability:
         except Infeasible:
             continue
     candidates = curve.family.candidates(curve.rows)
-    candidates = candidates[np.isin(candidates, [*curve.candidates, *winners])]
     wins = (candidates[:, None] == np.array(winners)).sum(axis=1)
-    return Stability(curve.family.parameter, candidates, wins)
+    shown = (wins > 0) | ~(candidates[:, None] == curve.left_out).any(axis=1)
+    return Stability(curve.family.parameter, candidates[shown], wins[shown])
 
 
 def learning_curve(

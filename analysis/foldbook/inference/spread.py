@@ -1,8 +1,8 @@
 """Prediction intervals from held-out residuals, wider where the residuals are."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
@@ -31,11 +31,11 @@ class Spread:
     """
 
     along: str | None
-    knots: Array
-    log_scale: Array
+    knots: Annotated[Array, "knots"]
+    log_scale: Annotated[Array, "knots"]
     overall: float
-    shares: Array
-    multiples: Array
+    shares: Annotated[Array, "ranks"]
+    multiples: Annotated[Array, "ranks"]
     rms: float
     count: int
 
@@ -53,16 +53,6 @@ class Spread:
             # Too few residuals to rank so high: rely on their being near normal.
             multiple = max(multiple, self.rms * student(self.count - len(self.knots), level))
         return multiple * self.scale(columns, predictions)
-
-    def to_dict(self) -> dict[str, Any]:
-        return {item.name: np.asarray(getattr(self, item.name)).tolist() for item in fields(self)}
-
-    @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> "Spread":
-        values: Any = {
-            k: np.array(v, float) if isinstance(v, list) else v for k, v in stored.items()
-        }
-        return cls(**values)
 
 
 def check_level(level: float) -> None:

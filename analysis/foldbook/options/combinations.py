@@ -1,16 +1,11 @@
 """The options that do not combine. All others do; docs/options.md shows this table."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from itertools import combinations
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from foldbook.errors import FoldbookError
 from foldbook.options.spelling import flag, quoted
-
-if TYPE_CHECKING:
-    from foldbook.options.declared import Options
 
 # The options that name one column each.
 ROLES = ("y", "x", "weights", "per", "group", "time", "by")
@@ -20,7 +15,7 @@ class Conflict(NamedTuple):
     first: str
     second: str
     reason: str
-    applies: Callable[[Options], object]
+    applies: Callable[[Any], object]
 
 
 CONFLICTS = (
@@ -84,7 +79,7 @@ CONFLICTS = (
 _SHARED_ROLES = ({"time", "x"}, {"time", "features"}, {"features"})
 
 
-def check_combinations(options: Options) -> None:
+def check_combinations(options: Any) -> None:
     for first, second, reason, applies in CONFLICTS:
         if applies(options):
             raise FoldbookError(f"{first} does not combine with {second}: {reason}. Drop one.")

@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
+from foldbook import registry
 from foldbook.errors import FoldbookError
 from foldbook.limits import MAX_BENDS, MAX_DEGREE
 from foldbook.options import parsers as p
@@ -10,7 +11,7 @@ from foldbook.options.combinations import check_combinations
 from foldbook.options.exclusions import Exclusion, exclusions
 from foldbook.options.spelling import flag, quoted, suggestion
 
-FAMILIES = ("polynomial", "bent-line", "ridge")
+FAMILIES = registry.names("by default")
 READING = ("sheet", "names", "decimal", "date_order")  # these say how to read a file
 MAX_REPEATS = 100
 _seed = p.whole(0, 2**32 - 1)
@@ -41,9 +42,9 @@ class Options:
         p.distinct_texts, "A,B", "predictors whose numbers are codes for categories", ()
     )
     models: tuple[str, ...] = option(
-        p.choices("mean", "line", *FAMILIES),
+        lambda value: p.choices(*registry.FAMILIES)(value),
         "A,B",
-        "families to compare with the mean and the line (default: polynomial,bent-line,ridge)",
+        f"families to compare with the mean and the line (default: {','.join(FAMILIES)})",
         FAMILIES,
     )
     degrees: tuple[int, ...] = option(

@@ -10,7 +10,8 @@ from foldbook.errors import FoldbookError
 from foldbook.options import Options
 from foldbook.publishing.output import check_folder, publish
 from foldbook.studies.by_group import GroupedAnalysis
-from foldbook.studies.results import Reported, json_text
+from foldbook.studies.reported import Reported
+from foldbook.studies.stored import json_text
 from foldbook.studies.study_file import read_study_file, study_file_text
 from foldbook.tables import csv_text
 from foldbook.views import groups

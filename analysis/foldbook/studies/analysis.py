@@ -3,7 +3,7 @@
 import logging
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,20 +11,20 @@ from foldbook.core.curve import Curve
 from foldbook.core.family import Family
 from foldbook.core.fit import Fit
 from foldbook.core.metrics import Scores, scores
+from foldbook.core.model import Model
 from foldbook.core.nested import Nested
 from foldbook.core.rows import Array, Rows
-from foldbook.datasets import Column, Dataset, Encoding
-from foldbook.families import BentLine
-from foldbook.families.bent_line.intervals import BendInference, infer_bends
+from foldbook.datasets import Column, Dataset
+from foldbook.families.bent_line.intervals import BendInference
 from foldbook.inference import resampling
 from foldbook.inference.diagnostics import Diagnostics, diagnose_rows
 from foldbook.inference.means import ErrorEstimate, error_estimate
 from foldbook.options import Options
 from foldbook.studies import extras
 from foldbook.studies.held_out import HeldOut
-from foldbook.studies.model import Model
 from foldbook.studies.plan import Plan, make_plan
 from foldbook.studies.predictor import Predictor
+from foldbook.studies.recipes import Recipes
 from foldbook.studies.selection import Selection, select
 
 log = logging.getLogger("foldbook")
@@ -39,6 +39,7 @@ class Test:
         baseline: The scores of the training rows' mean on the same rows.
         predictions: One for each of `plan.test`.
         unseen: How many test rows hold a category that no training row does.
+        level: The training rows' mean.
     """
 
     __test__ = False  # Not a test case, whatever its name.
@@ -48,6 +49,7 @@ class Test:
     baseline: Scores
     predictions: Array
     unseen: int
+    level: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -63,6 +65,7 @@ class Analysis:
 
     data: Dataset
     plan: Plan
+    recipes: Recipes
     selection: Selection
     trained: Model
     test: Test | None
@@ -70,19 +73,14 @@ class Analysis:
     @classmethod
     def run(cls, data: Dataset) -> Self:
         plan = make_plan(data)
-        encoding = Encoding.learn(data, plan.train)
-        selection = select(rows_of(data, encoding, plan.train), encoding, data.options, plan)
+        selection = select(recipes := Recipes(data, plan))
         curve = selection.families[selection.comparison.chosen].curve
-        used = Encoding(columns_for(curve.family, encoding.columns, selection.x, data.options))
-        trained = Model(
-            curve.family.name,
-            used,
-            curve.family.fit_rows(rows_of(data, used, plan.train), curve.best),
-        )
+        recipe = recipes.trained(curve.family)
+        trained = recipe.model(curve.family.name, curve.family.fit_rows(curve.rows, curve.best))
         if len(plan.test) == 0:
-            return cls(data, plan, selection, trained, None)
-        held = rows_of(data, used, plan.test)
-        predictions = trained.fit.at(held.predictors)
+            return cls(data, plan, recipes, selection, trained, None)
+        held = recipes.rows(recipe, plan.test)
+        predictions = trained.at(held.predictors)
         level = np.average(curve.rows.y, weights=curve.rows.weights)
         units = None if plan.units is None else plan.units[plan.test]
         test = Test(
@@ -90,9 +88,10 @@ class Analysis:
             error_estimate((held.y - predictions) ** 2, held.weights, units),
             scores(held.y, np.full(len(held), level), held.weights),
             predictions,
-            used.unseen(data, plan.test),
+            recipe.preparation.unseen(data.cells, plan.test),
+            float(level),
         )
-        return cls(data, plan, selection, trained, test)
+        return cls(data, plan, recipes, selection, trained, test)
 
     @property
     def options(self) -> Options:
@@ -100,7 +99,7 @@ class Analysis:
 
     @property
     def chosen(self) -> str:
-        """The chosen family: "mean", "line", "ridge", "bent-line" or "polynomial"."""
+        """The name of the chosen family, such as "mean" or "bent-line"."""
         return self.selection.comparison.chosen
 
     @property
@@ -116,7 +115,7 @@ class Analysis:
     @property
     def x(self) -> Column | None:
         """The predictor that curves are drawn along."""
-        return self.selection.x
+        return next((c for c in self.recipes.whole.columns if c.name == self.recipes.whole.x), None)
 
     @cached_property
     def x_values(self) -> Array | None:
@@ -129,18 +128,20 @@ class Analysis:
         """The choice refitted on all rows used: the model that `predict` uses."""
         if self.test is None:
             return self.trained
-        encoding, rows = self._inputs
-        return Model(self.chosen, encoding, self.curve.family.fit_rows(rows, self.curve.best))
+        family = self.curve.family
+        return self.recipes.final(family).model(
+            self.chosen, family.fit_rows(self.rows, self.curve.best)
+        )
 
     @property
     def fit(self) -> Fit:
         """The `Fit` inside `model`."""
         return self.model.fit
 
-    @property
+    @cached_property
     def rows(self) -> Rows:
         """All rows used, with the columns of `model`."""
-        return self._inputs[1]
+        return self.recipes.rows(self.recipes.final(self.curve.family))
 
     @cached_property
     def held_out(self) -> HeldOut:
@@ -158,29 +159,56 @@ class Analysis:
     @cached_property
     def baseline_mse(self) -> ErrorEstimate:
         """The error of predicting the mean, found as `expected_mse` is and on the same rows."""
-        level = self.families["mean"].curve.fit().level
-        test = None if self.test is None else np.full(len(self.plan.test), level)
-        return self.held_out_of("mean", test).error
+        test = None if self.test is None else np.full(len(self.plan.test), self.test.level)
+        return self.held_out_of(next(iter(self.families)), test).error
+
+    @property
+    def is_mean(self) -> bool:
+        """Whether the choice ignores the predictors."""
+        return self.curve.family.accepts == "nothing"
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether even held-out rows are predicted to within rounding."""
+        return bool(self.curve.rows.is_exact(self.expected_mse.estimate))
+
+    @property
+    def equation(self) -> str:
+        """The model that `predict` uses, as plain text. One date minus another is in days."""
+        return self.model.equation
 
     @cached_property
+    def inspections(self) -> dict[str, Any]:
+        """What each family's own inference finds on all rows, where it has any."""
+        found, options = {}, self.options
+        tried = 1 if options.x else sum(c.kind != "category" for c in self.data.columns)
+        for name, nested in self.families.items():
+            family, best = nested.curve.family, nested.curve.best
+            if type(family).inspect is not Family.inspect:
+                log.info("Looking closer: %s", name)
+                own = (
+                    self.rows
+                    if name == self.chosen
+                    else self.recipes.rows(self.recipes.final(family))
+                )
+                found[name] = family.inspect(best, own, self.plan.units, options.seed, tried)
+        return found
+
+    @cached_property
+    def side_curves(self) -> dict[str, Curve]:
+        """Curves that inform the reader and make no choice, such as "bend-location"."""
+        curves, folds = (nested.curve for nested in self.families.values()), self.plan.outer_folds
+        return {name: side for c in curves for name, side in c.family.side_curves(c, folds).items()}
+
+    @property
     def bend(self) -> BendInference | None:
         """Bends, slopes and the test of straightness, on all rows. None without a bent line."""
-        if "bent-line" not in self.families:
-            return None
-        log.info("Testing for a bend")
-        curve = self.families["bent-line"].curve
-        assert isinstance(curve.family, BentLine)
-        shape, options = curve.family.shape(curve.best), self.options
-        rows = self.rows if curve is self.curve else self.inputs_for(curve.family)[1]
-        tried = 1 if options.x else sum(c.kind != "category" for c in self.data.columns)
-        return infer_bends(rows, shape, options.min_segment, self.plan.units, options.seed, tried)
+        return next((v for v in self.inspections.values() if isinstance(v, BendInference)), None)
 
-    @cached_property
+    @property
     def location_curve(self) -> Curve | None:
         """The cross-validated error of one bend by location: the user's grid, or an even one."""
-        if "bent-line" not in self.families:
-            return None
-        return extras.location_curve(self.families["bent-line"].curve, self.plan)
+        return self.side_curves.get("bend-location")
 
     @property
     def has_extras(self) -> bool:
@@ -193,8 +221,7 @@ class Analysis:
             return {}
         log.info("Dealing the folds again")
         curves = {name: nested.curve for name, nested in self.families.items()}
-        if self.location_curve is not None and self.location_curve not in curves.values():
-            curves["bend-location"] = self.location_curve
+        curves |= {name: c for name, c in self.side_curves.items() if c not in curves.values()}
         return extras.stabilities(curves, self.plan)
 
     @cached_property
@@ -210,46 +237,17 @@ class Analysis:
         """The `Diagnostics` of `model`, on all rows used."""
         log.info("Checking the residuals")
         order = None if self.data.times is None else self.data.times.argsort(kind="stable")
-        return diagnose_rows(self.fit, self.rows, self.model.names, self.plan.units, order)
+        return diagnose_rows(self.fit, self.rows, self.plan.units, order)
 
     @cached_property
     def predictor(self) -> Predictor:
         """All that `predict` needs, which results.json stores."""
         log.info("Finding prediction intervals")
-        blocks = self.plan.blocks_of_all_rows(20 if len(self.data) < 100_000 else 8)
+        cheap = len(self.data) < 100_000 and not self.curve.family.refits
+        blocks = self.plan.blocks_of_all_rows(20 if cheap else 8)
         return Predictor(
             model=self.model,
-            target=self.data.target,
-            per=self.options.per,
             spread=self.held_out.spread(self.data),
             replicates=resampling.jackknife(self.curve.family, self.curve.best, self.rows, blocks),
             clustering=self.held_out.clustering,
         )
-
-    def inputs_for(self, family: Family) -> tuple[Encoding, Rows]:
-        """All rows used, with the columns that this family takes."""
-        columns = columns_for(family, self.data.columns, self.x, self.options)
-        encoding = Encoding(columns)
-        return encoding, rows_of(self.data, encoding)
-
-    @cached_property
-    def _inputs(self) -> tuple[Encoding, Rows]:
-        return self.inputs_for(self.curve.family)
-
-
-def rows_of(data: Dataset, encoding: Encoding, index: Array | None = None) -> Rows:
-    y, weights = (v if v is None or index is None else v[index] for v in (data.y, data.weights))
-    assert y is not None
-    predictors = encoding.matrix(data, index) if encoding.columns else np.zeros((len(y), 1))
-    return Rows(predictors, y, weights)
-
-
-def columns_for(
-    family: Family, columns: tuple[Column, ...], x: Column | None, options: Options
-) -> tuple[Column, ...]:
-    """A curve takes covariates only beside an x that the user named. The mean keeps just that x."""
-    if family.name == "mean":
-        return columns[:1] if options.x else ()
-    if family.needs_x and not options.x and x:
-        return tuple(column for column in columns if column.name == x.name)
-    return columns

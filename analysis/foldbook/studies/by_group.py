@@ -1,7 +1,7 @@
 """One analysis for each meter, site or subject."""
 
 import logging
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import Any, Self
 
@@ -13,8 +13,11 @@ from foldbook.datasets.naming import respelled
 from foldbook.errors import FoldbookError
 from foldbook.options import Options
 from foldbook.options.spelling import quoted
+from foldbook.registry import FAMILIES, Entry
+from foldbook.storage import plain
 from foldbook.studies.predictor import GroupPredictor
-from foldbook.studies.results import Reported, header_of
+from foldbook.studies.reported import Reported, header_of
+from foldbook.studies.results import GroupedResults, RowCounts
 from foldbook.tables import Table
 
 log = logging.getLogger("foldbook")
@@ -44,7 +47,7 @@ class GroupedAnalysis:
         options = respelled(table, options)
         pieces = split_table(table, str(options.by))
         jobs = options.jobs or (-1 if len(pieces) >= WORTH_WORKERS else None)
-        tasks = (delayed(_analyse)(kind, piece, options) for piece in pieces.values())
+        tasks = (delayed(_analyse)(kind, piece, options, FAMILIES) for piece in pieces.values())
         groups, failed = {}, {}
         log.info("Analysing the groups")
         for label, outcome in zip(
@@ -65,20 +68,21 @@ class GroupedAnalysis:
         predictors = {label: group.predictor for label, group in self.groups.items()}
         return GroupPredictor(str(self.options.by), predictors)
 
+    @cached_property
+    def results(self) -> GroupedResults:
+        each = {label: group.results for label, group in self.groups.items()}
+        counts = np.sum([astuple(one.rows)[1:] for one in each.values()], axis=0).tolist()
+        return GroupedResults(RowCounts(self.rows_read, *counts), self.failed, each)
+
     def to_dict(self) -> dict[str, Any]:
         """What results.json holds."""
-        each = {label: group.results for label, group in self.groups.items()}
-        counts = {
-            key: sum(r["rows"][key] for r in each.values()) for key in ("used", "train", "test")
-        }
-        return header_of(self.source, self.digest, self.options.to_dict()) | {
-            "rows": {"read": self.rows_read, **counts},
-            "failed": dict(self.failed),
-            "groups": each,
-        }
+        return plain(header_of(self.source, self.digest, self.options)) | plain(self.results)
 
 
-def _analyse(kind: type[Reported], table: Table, options: Options) -> Reported | str:
+def _analyse(
+    kind: type[Reported], table: Table, options: Options, families: dict[str, Entry]
+) -> Reported | str:
+    FAMILIES.update(families)  # A worker process knows only the built-in ones.
     try:
         analysis = kind.run(prepare(table, options))
         _ = analysis.results  # The costly parts are computed here, by the worker.

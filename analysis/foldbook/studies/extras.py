@@ -5,27 +5,11 @@ How much is done depends on the size of the data, never on the clock.
 
 import numpy as np
 
-from foldbook.core.curve import Curve, Infeasible, score_curve
-from foldbook.core.rows import Array
-from foldbook.families import BentLine
+from foldbook.core.curve import Curve
 from foldbook.inference import resampling
 from foldbook.studies.plan import Plan
 
 FEWEST_SEEDS, MOST_SEEDS, SEED_BUDGET, LARGE = 2, 20, 4e6, 200_000
-
-
-def location_curve(searched: Curve, plan: Plan) -> Curve | None:
-    """The error of one bend held at each of a grid of places; a user's grid is that already."""
-    family, rows = searched.family, searched.rows
-    assert isinstance(family, BentLine)
-    if family.bends is not None:
-        return searched
-    flat, grid = family.shape(searched.best).flat, _round_grid(rows.x.min(), rows.x.max())
-    held = BentLine(grid, flat=None if flat == "middle" else flat, min_segment=family.min_segment)
-    try:
-        return score_curve(held, rows, plan.outer_folds)
-    except Infeasible:
-        return None
 
 
 def stabilities(curves: dict[str, Curve], plan: Plan) -> dict[str, resampling.Stability]:
@@ -40,14 +24,6 @@ def stabilities(curves: dict[str, Curve], plan: Plan) -> dict[str, resampling.St
 
 
 def learning_curve(curve: Curve, plan: Plan) -> resampling.LearningCurve | None:
-    k, points = (5, 3) if len(plan.train) > LARGE else (10, 8)
+    k, points = (5, 3) if len(plan.train) > LARGE or curve.family.refits else (10, 8)
     blocks = plan.deal(min(k, plan.training_units), plan.fold_seed).partitions[0].blocks
     return resampling.learning_curve(curve.family, curve.best, curve.rows, blocks, points)
-
-
-def _round_grid(low: float, high: float) -> Array:
-    """From 40 to 100 round numbers across the range."""
-    unit = 10.0 ** np.floor(np.log10((high - low) / 40))
-    step = unit * max(m for m in (1, 2, 5) if m * unit <= (high - low) / 40 * (1 + 1e-9))
-    grid = np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step
-    return np.round(grid, max(0, -int(np.log10(unit)) + 1))

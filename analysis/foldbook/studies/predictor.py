@@ -1,22 +1,25 @@
 """Predicting new rows, from a study or from its results.json."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from foldbook.core.fit import Fit
+from foldbook.core.model import Model
 from foldbook.core.rows import Array
-from foldbook.datasets import Column, Encoded, split_table
+from foldbook.datasets import split_table
+from foldbook.datasets.new_cells import NewCells, read_cells
 from foldbook.inference.means import student
 from foldbook.inference.spread import Spread
-from foldbook.studies.model import Model
 from foldbook.studies.new_rows import Predicts, require
 from foldbook.tables import Table
+from foldbook.tables.rules import ReadingRules
 
 
 class _NewRows(NamedTuple):
-    encoded: Encoded
+    read: NewCells
+    predictors: Array
     rates: Array
     lengths: Array
 
@@ -26,41 +29,42 @@ class Predictor(Predicts):
     """A fitted model with its intervals.
 
     Attributes:
-        per: The column of period lengths, if the model predicts a rate.
         replicates: The model refitted without each of several blocks of rows.
         clustering: How much correlation between rows inflates the variance of a total.
     """
 
     model: Model
-    target: Column
-    per: str | None
     spread: Spread
     replicates: tuple[Fit, ...]
     clustering: float
+    reading: ReadingRules = field(default_factory=ReadingRules)
 
     def added_columns(self, table: Table, level: float) -> dict[str, Array]:
-        encoded, rates, lengths = self._read(table)
+        read, _, rates, lengths = self._read(table)
         reach = self.spread.reach(self._spread_column(table), rates, level)
         return {
             "prediction": rates * lengths,
             "lower": (rates - reach) * lengths,
             "upper": (rates + reach) * lengths,
-            "extrapolated": encoded.extrapolated,
-            "note": encoded.notes,
+            "extrapolated": read.extrapolated,
+            "note": read.notes,
         }
 
     def totals(self, table: Table, level: float) -> list[dict[str, Any]]:
-        encoded, rates, lengths = self._read(table)
+        read, predictors, rates, lengths = self._read(table)
+        target = self.model.target.column.name
         counted = ~np.isnan(lengths)
-        actual = table.numbers(self.target.name) if self.target.name in table else np.nan * rates
+        actual = table.numbers(target) if target in table else np.nan * rates
         compared = bool((counted & ~np.isnan(actual)).any())
         if compared:
             counted &= ~np.isnan(actual)
         scales = self.spread.scale(self._spread_column(table), rates)[counted]
-        predictors, rates, lengths = encoded.matrix[counted], rates[counted], lengths[counted]
+        predictors, rates, lengths = predictors[counted], rates[counted], lengths[counted]
         expected, count = float(rates @ lengths) if counted.any() else np.nan, len(self.replicates)
         noise = self.spread.rms * scales * lengths
-        refitted = np.array([fit.at(predictors) @ lengths for fit in self.replicates])
+        refitted = np.array(
+            [replace(self.model, fit=fit).at(predictors) @ lengths for fit in self.replicates]
+        )
         # The grouped jackknife, then Satterthwaite's degrees of freedom for the sum.
         of_fit = (count - 1) * refitted.var() if count > 1 else np.nan
         of_noise = noise @ noise * min(self.clustering, len(noise))
@@ -69,7 +73,7 @@ class Predictor(Predicts):
         total = {
             "rows": int(counted.sum()),
             "skipped": int((~counted).sum()),
-            "extrapolated": int(encoded.extrapolated[counted].sum()),
+            "extrapolated": int(read.extrapolated[counted].sum()),
             "expected": expected,
             "lower": expected - reach,
             "upper": expected + reach,
@@ -90,38 +94,15 @@ class Predictor(Predicts):
 
     def _read(self, table: Table) -> _NewRows:
         """Lengths are 1 without `per`, and NaN for a row that cannot be scored."""
-        require(table, [*(column.name for column in self.model.encoding.columns), self.per])
-        if self.model.encoding.columns:
-            encoded = self.model.encoding.apply(table)
-        else:
-            no, blank = np.zeros(len(table), bool), np.full(len(table), "", dtype=object)
-            encoded = Encoded(np.zeros((len(table), 1)), ~no, no, no, blank)
-        lengths = table.numbers(self.per) if self.per else np.ones(len(table))
-        encoded.notes[~(lengths > 0)] = f"{self.per} is not a positive number"
-        lengths = np.where(encoded.scorable & (lengths > 0), lengths, np.nan)
+        preparation, per = self.model.preparation, self.model.target.per
+        require(table, [*(column.name for column in preparation.columns), per])
+        read = read_cells(table, preparation.columns)
+        lengths = table.numbers(per) if per else np.ones(len(table))
+        read.notes[~(lengths > 0)] = f"{per} is not a positive number"
+        lengths = np.where(read.scorable & (lengths > 0), lengths, np.nan)
+        predictors = preparation.matrix(read.cells)
         with np.errstate(over="ignore", invalid="ignore"):
-            return _NewRows(encoded, self.model.fit.at(encoded.matrix), lengths)
-
-    def to_dict(self) -> dict[str, Any]:
-        return self.model.to_dict() | {
-            "target": asdict(self.target) | {"levels": []},
-            "per": self.per,
-            "spread": self.spread.to_dict(),
-            "replicates": [fit.to_dict() for fit in self.replicates],
-            "clustering": self.clustering,
-        }
-
-    @classmethod
-    def from_dict(cls, stored: dict[str, Any]) -> "Predictor":
-        model = Model.from_dict(stored)
-        return cls(
-            model,
-            Column(**stored["target"]),
-            stored["per"],
-            Spread.from_dict(stored["spread"]),
-            tuple(map(model.fit.from_dict, stored["replicates"])),
-            stored["clustering"],
-        )
+            return _NewRows(read, predictors, self.model.at(predictors), lengths)
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,177 +1,183 @@
-"""Writing results.json. docs/results.md describes every field."""
+"""The typed values that results.json serialises. docs/results.md describes every field."""
 
-import json
-import math
-from dataclasses import asdict
-from functools import cache, cached_property
-from importlib.metadata import version
-from itertools import combinations
-from typing import Any
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
 
-import numpy as np
+from foldbook import registry
+from foldbook.core.family import Finding
+from foldbook.core.metrics import Scores
+from foldbook.core.model import Model
+from foldbook.datasets import Column, Dropped, SetAside
+from foldbook.families.bent_line.record import BendRecord, Number
+from foldbook.inference.coefficients import Coefficient
+from foldbook.inference.spread import Spread
+from foldbook.prepare.preparation import Preparation
+from foldbook.prepare.target import Target
+from foldbook.storage import restored
+from foldbook.studies.predictor import Predictor
+from foldbook.tables.rules import ReadingRules
 
-from foldbook import __version__
-from foldbook.studies.analysis import Analysis
-from foldbook.studies.findings import Finding, find
-from foldbook.studies.stored import FORMAT
-
-# These say how to run, not what was found, so they must not change the file.
-_NOT_STORED = ("to", "jobs")
-
-
-class Reported(Analysis):
-    """An analysis with what is said of it: its equation, its findings and its stored form."""
-
-    @property
-    def equation(self) -> str:
-        """The model that `predict` uses, as plain text in the columns' names."""
-        per = self.options.per
-        return self.model.equation(self.data.target.name + (f" / {per}" if per else ""))
-
-    @cached_property
-    def findings(self) -> tuple[Finding, ...]:
-        """Things to watch for, most important first."""
-        return find(self)
-
-    @cached_property
-    def results(self) -> dict[str, Any]:
-        return _results(self)
-
-    def to_dict(self) -> dict[str, Any]:
-        """What results.json holds."""
-        header = header_of(self.data.source, self.data.digest, self.options.to_dict())
-        return header | plain(self.results)
+Interval = tuple[Number, Number]
+ByCandidate = Annotated[list[Number], "candidates"]
 
 
-def _results(analysis: Reported) -> dict[str, Any]:
-    data, plan, test, selection = analysis.data, analysis.plan, analysis.test, analysis.selection
-    differences = selection.comparison.differences
-    return plain(
-        {
-            "chosen": analysis.chosen,
-            "equation": analysis.equation,
-            "expected_mse": asdict(analysis.expected_mse),
-            "baseline_mse": asdict(analysis.baseline_mse),
-            "held_out": asdict(analysis.held_out.scores),
-            "test": test
-            and asdict(test.scores)
-            | {"interval": test.error.interval, "unseen_categories": test.unseen},
-            "rows": {
-                "read": data.rows_read,
-                "used": len(data),
-                "train": len(plan.train),
-                "test": len(plan.test),
-            },
-            "dropped": [asdict(each) for each in data.dropped],
-            "set_aside": [asdict(each) for each in data.set_aside],
-            "notes": data.notes,
-            "design": {
-                "kind": plan.design,
-                "folds": plan.k,
-                "outer_folds": plan.outer_k,
-                "repeats": plan.repeats,
-                "fold_seed": plan.fold_seed,
-            },
-            "x": analysis.x and analysis.x.name,
-            "x_picks": selection.picks,
-            "families": {
-                name: {
-                    "parameter": nested.curve.family.parameter,
-                    "candidates": nested.curve.candidates,
-                    "cv_mse": nested.curve.mse,
-                    "cv_se": nested.curve.se,
-                    "train_mse": nested.curve.train_mse,
-                    "best": nested.curve.best,
-                    "left_out": nested.curve.left_out,
-                    "nested_mse": nested.mse,
-                }
-                for name, nested in analysis.families.items()
-            },
-            "families_left_out": selection.left_out,
-            "differences": [
-                {
-                    "family": a,
-                    "minus": b,
-                    **asdict(differences[a, b]),
-                }
-                for a, b in combinations(analysis.families, 2)
-            ],
-            "bend": _bend(analysis),
-            "stability": {name: asdict(wins) for name, wins in analysis.stability.items()},
-            "learning_curve": (curve := analysis.learning_curve)
-            and asdict(curve) | {"gain_from_doubling": curve.gain_from_doubling},
-            "diagnostics": {
-                "coefficients": [asdict(each) for each in analysis.diagnostics.coefficients],
-                "breusch_pagan": analysis.diagnostics.breusch_pagan,
-                "durbin_watson": analysis.diagnostics.durbin_watson,
-                "vif": analysis.diagnostics.vif,
-            },
-            "findings": [asdict(finding) for finding in analysis.findings],
-            "model": analysis.predictor.to_dict(),
-        }
-    )
+@dataclass(frozen=True)
+class Source:
+    name: str | None
+    sha256: str
 
 
-def header_of(source: str | None, digest: str, options: dict[str, Any]) -> dict[str, Any]:
-    """What opens every results.json."""
-    return {
-        "format": FORMAT,
-        "versions": dict(_versions()),
-        "data": {"name": source, "sha256": digest},
-        "options": plain({name: v for name, v in options.items() if name not in _NOT_STORED}),
-    }
+@dataclass(frozen=True)
+class Header:
+    format: int
+    versions: dict[str, str]
+    data: Source
+    options: dict[str, Any]
 
 
-@cache
-def _versions() -> dict[str, str]:
-    libraries = ("numpy", "scipy", "pandas", "statsmodels")
-    return {"foldbook": __version__} | {name: version(name) for name in libraries}
+@dataclass(frozen=True)
+class Error:
+    estimate: float
+    interval: Interval | None
 
 
-def json_text(results: dict[str, Any]) -> str:
-    """Strict JSON, with a line for each top-level field and for each group."""
+@dataclass(frozen=True)
+class TestScores(Scores):
+    interval: Interval | None
+    unseen_categories: int
 
-    def lines(mapping: dict[str, Any], indent: str) -> str:
-        items = (
-            f"{indent}  {json.dumps(key, ensure_ascii=False)}: "
-            + (
-                lines(value, indent + "  ")
-                if not indent and isinstance(value, dict) and value
-                else json.dumps(value, ensure_ascii=False, allow_nan=False)
-            )
-            for key, value in mapping.items()
+
+@dataclass(frozen=True)
+class RowCounts:
+    read: int
+    used: int
+    train: int
+    test: int
+
+
+@dataclass(frozen=True)
+class Design:
+    kind: str
+    folds: int
+    outer_folds: int
+    repeats: int
+    fold_seed: int
+
+
+@dataclass(frozen=True)
+class Tuning:
+    parameter: str
+    candidates: Annotated[list[Any], "candidates"]
+    cv_mse: ByCandidate
+    cv_se: ByCandidate
+    train_mse: ByCandidate
+    best: Any
+    left_out: list[Any]
+    nested_mse: Number
+
+
+@dataclass(frozen=True)
+class Gap:
+    family: str
+    minus: str
+    estimate: Number
+    se: Number
+    interval: Interval
+    too_close_to_call: bool
+
+
+@dataclass(frozen=True)
+class Wins:
+    parameter: str
+    candidates: Annotated[list[Any], "candidates"]
+    wins: ByCandidate
+
+
+@dataclass(frozen=True)
+class Learning:
+    sizes: ByCandidate
+    train_mse: ByCandidate
+    validation_mse: ByCandidate
+    gain_from_doubling: Number
+
+
+@dataclass(frozen=True)
+class Checks:
+    coefficients: tuple[Coefficient, ...]
+    breusch_pagan: Number
+    durbin_watson: Number
+    vif: dict[str, Number]
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    """A `Predictor`. Its fits stay plain until their family is known."""
+
+    family: str
+    columns: tuple[Column, ...]
+    coded: bool
+    fit: dict[str, Any]
+    target: Column
+    per: str | None
+    spread: Spread
+    replicates: list[dict[str, Any]]
+    clustering: float
+    reading: ReadingRules
+
+    @classmethod
+    def of(cls, predictor: Predictor) -> Self:
+        model = predictor.model
+        return cls(
+            model.family,
+            model.preparation.columns,
+            model.preparation.coded,
+            model.fit.to_dict(),
+            model.target.column,
+            model.target.per,
+            predictor.spread,
+            [fit.to_dict() for fit in predictor.replicates],
+            predictor.clustering,
+            predictor.reading,
         )
-        return "{\n" + ",\n".join(items) + f"\n{indent}}}"
 
-    return lines(results, "") + "\n"
-
-
-def plain(value: Any) -> Any:
-    """Only what JSON has. A number that is not finite becomes null."""
-    if isinstance(value, np.ndarray | np.generic):
-        if value.dtype.kind != "f" or np.isfinite(value).all():
-            return value.tolist()
-        value = value.tolist()
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
-    return [plain(item) for item in value] if isinstance(value, list | tuple) else value
+    def predictor(self) -> Predictor:
+        preparation = Preparation(self.columns, self.coded)
+        kind, inputs = registry.family_class(self.family).fit_type, len(preparation.inputs) or 1
+        fit, *others = (restored(kind, one, inputs=inputs) for one in (self.fit, *self.replicates))
+        model = Model(preparation, Target(self.target, self.per), self.family, fit)
+        return Predictor(model, self.spread, tuple(others), self.clustering, self.reading)
 
 
-def _bend(analysis: Analysis) -> dict[str, Any] | None:
-    if (bend := analysis.bend) is None:
-        return None
-    located = analysis.location_curve
-    return {
-        "estimates": [each.estimate for each in bend.bends],
-        "intervals": [each.interval for each in bend.bends],
-        "p_value": bend.p_value,
-        "open_ended": [each.open_ended for each in bend.bends],
-        "at_edge": [each.at_edge for each in bend.bends],
-        "slopes": [slope.estimate for slope in bend.slopes],
-        "slope_intervals": [slope.interval for slope in bend.slopes],
-        "flat": bend.flat,
-        "base_level": bend.base_level,
-        "by_location": located and {"candidates": located.candidates, "cv_mse": located.mse},
-    }
+@dataclass(frozen=True)
+class Results:
+    """One study, or one group's."""
+
+    chosen: str
+    equation: str
+    expected_mse: Error
+    baseline_mse: Error
+    held_out: Scores
+    test: TestScores | None
+    rows: RowCounts
+    dropped: tuple[Dropped, ...]
+    set_aside: tuple[SetAside, ...]
+    notes: tuple[str, ...]
+    design: Design
+    x: str | None
+    x_picks: dict[str, int]
+    families: dict[str, Tuning]
+    families_left_out: dict[str, str]
+    differences: tuple[Gap, ...]
+    bend: BendRecord | None
+    stability: dict[str, Wins]
+    learning_curve: Learning | None
+    diagnostics: Checks
+    findings: tuple[Finding, ...]
+    model: StoredModel
+
+
+@dataclass(frozen=True)
+class GroupedResults:
+    rows: RowCounts
+    failed: dict[str, str]
+    groups: dict[str, Results]

@@ -1,37 +1,89 @@
-"""Opening a results.json. Predicting needs nothing else, and starts no analysis code."""
+"""Writing and opening results.json. Predicting needs nothing else, and starts no analysis code."""
 
 import json
 import os
 from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from foldbook.errors import FoldbookError
+from foldbook.registry import family_class
+from foldbook.storage import check_whole, restored
+from foldbook.studies.migration import FORMAT, check_format, results_from_format_1
 from foldbook.studies.predictor import GroupPredictor, Predictor
+from foldbook.studies.results import GroupedResults, Header, Results, StoredModel
 from foldbook.tables.disk import decode, read_bytes
 
-FORMAT = 1
+
+class Stored(NamedTuple):
+    header: Header
+    results: Results | GroupedResults
+    predictor: Predictor | GroupPredictor
 
 
 def load(path: str | os.PathLike[str]) -> Predictor | GroupPredictor:
     """Open a results.json, or a report's folder, for `predict` and `total`."""
+    return read_results(path).predictor
+
+
+def read_results(path: str | os.PathLike[str]) -> Stored:
+    """All of a results.json of any format, checked."""
     file = Path(path).expanduser()
     file = file / "results.json" if file.is_dir() else file
     text = decode(read_bytes(file))
     try:
         stored = json.loads(text)
-        if (found := stored["format"]) <= FORMAT:
-            if "groups" not in stored:
-                return Predictor.from_dict(stored["model"])
-            groups = {
-                label: Predictor.from_dict(each["model"])
-                for label, each in stored["groups"].items()
-            }
-            return GroupPredictor(stored["options"]["by"], groups)
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        is_current = check_format(stored["format"], file.name) == FORMAT
+        stored = stored if is_current else results_from_format_1(stored)
+        header = restored(Header, stored)
+        results: Any = restored(GroupedResults if header.options["by"] else Results, stored)
+        if is_current:
+            check_whole(results, stored)
+        if isinstance(results, Results):
+            return Stored(header, results, _tried(results.model))
+        groups = {label: _tried(each.model) for label, each in results.groups.items()}
+        return Stored(header, results, GroupPredictor(str(header.options["by"]), groups))
+    except FoldbookError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        cause = (
+            f"{error} is missing" if isinstance(error, KeyError) else " ".join(str(error).split())
+        )
         raise FoldbookError(
-            f"{file.name} is not a whole results.json from foldbook. Give the one that "
-            "`foldbook report` wrote, then the new data."
+            f"{file.name} is not a whole results.json from foldbook ({cause[:160]}). Give the one "
+            "that `foldbook report` wrote, then the new data."
         ) from None
-    raise FoldbookError(
-        f"{file.name} is in format {found}, and this foldbook reads format {FORMAT}. "
-        "Upgrade foldbook."
-    )
+
+
+def json_text(results: dict[str, Any]) -> str:
+    """Strict JSON, with a line for each top-level field and for each group."""
+
+    def lines(mapping: dict[str, Any], indent: str) -> str:
+        items = (
+            f"{indent}  {json.dumps(key, ensure_ascii=False)}: "
+            + (
+                lines(value, indent + "  ")
+                if not indent and isinstance(value, dict) and value
+                else json.dumps(value, ensure_ascii=False, allow_nan=False)
+            )
+            for key, value in mapping.items()
+        )
+        return "{\n" + ",\n".join(items) + f"\n{indent}}}"
+
+    return lines(results, "") + "\n"
+
+
+def _tried(stored: StoredModel) -> Predictor:
+    """One prediction finds what the types alone cannot."""
+    for column in stored.columns:
+        has_range = column.low is not None and column.high is not None
+        if (column.kind == "category") != bool(column.levels) or has_range == bool(column.levels):
+            raise ValueError(f"column {column.name!r} needs either levels or a range")
+    if not stored.columns and family_class(stored.family).accepts != "nothing":
+        raise ValueError("`columns` is empty")
+    predictor = stored.predictor()
+    with np.errstate(all="ignore"):
+        zeros = np.zeros((1, len(predictor.model.preparation.inputs) or 1))
+        predictor.spread.reach({}, predictor.model.at(zeros))
+    return predictor

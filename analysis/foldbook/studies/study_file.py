@@ -9,9 +9,11 @@ import yaml
 from foldbook.errors import FoldbookError
 from foldbook.options import Options
 from foldbook.options.spelling import quoted
+from foldbook.studies.migration import FORMAT, check_format, settings_from_format_1
 from foldbook.tables.disk import decode, read_bytes
 
-FORMAT = 1
+# These change nothing in the answer, so they are written only where they are set.
+_PRESENTATION = ("title", "to", "jobs", "labels", "units")
 
 
 def read_study_file(path: str | os.PathLike[str]) -> tuple[Path | None, Options]:
@@ -20,7 +22,9 @@ def read_study_file(path: str | os.PathLike[str]) -> tuple[Path | None, Options]
     text = decode(read_bytes(path))
     try:
         settings = _load(text)
-        _check_format(settings.pop("format", FORMAT))
+        if _format(settings) < FORMAT:
+            settings = settings_from_format_1(settings)
+        settings.pop("format", None)
         data = settings.pop("data", None)
         if not isinstance(data, str | None):
             raise FoldbookError("`data` must be the path of one file.")
@@ -32,11 +36,33 @@ def read_study_file(path: str | os.PathLike[str]) -> tuple[Path | None, Options]
 
 
 def study_file_text(options: Options, data_path: str | None) -> str:
-    """A study file with the options that differ from their defaults."""
-    defaults = Options(y=options.y).to_dict() | {"y": None}
+    """A study file with every setting that shapes the answer, so that no later default can."""
+    defaults = Options(y=options.y).to_dict()
     settings = {"format": FORMAT} | ({"data": data_path} if data_path else {})
-    settings |= {k: v for k, v in options.to_dict().items() if v != defaults[k]}
+    settings |= {
+        k: v for k, v in options.to_dict().items() if k not in _PRESENTATION or v != defaults[k]
+    }
     return yaml.dump(settings, Dumper=_InlineLists, sort_keys=False, allow_unicode=True, width=100)
+
+
+def upgrade_note(path: str | os.PathLike[str]) -> str:
+    """For a study file in an earlier format, how to take today's defaults."""
+    path = Path(path).expanduser()
+    if _format(_load(decode(read_bytes(path)))) == FORMAT:
+        return ""
+    return (
+        f"{path.name} is in format 1, so it runs with the families, scale and handling of blanks "
+        f"that it had. To take the new defaults, give it the line `format: {FORMAT}`."
+    )
+
+
+def _format(settings: dict[Any, Any]) -> int:
+    try:
+        return check_format(found := settings.get("format", 1), "The file")
+    except FoldbookError:
+        raise
+    except ValueError as rule:
+        raise FoldbookError(f"{rule}; got {quoted(found)}. Output formats go under `to`.") from None
 
 
 class _TextLoader(yaml.SafeLoader):
@@ -75,15 +101,3 @@ def _load(text: str) -> dict[Any, Any]:
     if not isinstance(settings, dict):
         raise FoldbookError("A study file holds lines such as `data: bills.csv` and `y: ccf`.")
     return settings
-
-
-def _check_format(found: object) -> None:
-    if str(found).isdecimal() and int(str(found)) > FORMAT:
-        raise FoldbookError(
-            f"The file is in format {found}, and this foldbook reads format {FORMAT}. "
-            "Upgrade foldbook."
-        )
-    if str(found) != str(FORMAT):
-        raise FoldbookError(
-            f"`format` must be {FORMAT}; got {quoted(found)}. Output formats go under `to`."
-        )

@@ -3,17 +3,15 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from foldbook.prepare.columns import Kind
 from foldbook.tables.cells import NO_NUMBER, as_mask, as_text, matches
 from foldbook.tables.dates import numeric_dates, parse_dates, stored_days
 from foldbook.tables.numbers import parse_numbers, plain_numbers
-
-Kind = Literal["number", "date", "category"]
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,8 @@ import numpy as np
 import pandas as pd
 
 from foldbook.studies.by_group import GroupedAnalysis
-from foldbook.studies.results import Reported
-from foldbook.studies.rounding import rounded
-from foldbook.views.sentences import bends
-from foldbook.views.sentences.equation import equation
+from foldbook.studies.reported import Reported
+from foldbook.views.families import bend_sentences as bends
 from foldbook.views.sentences.quantities import (
     amount,
     amounts,
@@ -21,7 +19,7 @@ from foldbook.views.sentences.quantities import (
     target,
     the,
 )
-from foldbook.wording import listing, percent, plural
+from foldbook.wording import listing, percent, plural, rounded
 
 _BENDS = "bend (95% interval)"
 
@@ -118,7 +116,7 @@ def _numbers(group: Reported) -> dict[str, Any]:
         "mean_rmse": group.baseline_mse.estimate**0.5,
         "cv_rmse": scores.cv_rmse,
         "nmbe": scores.nmbe,
-        "equation": equation(group),
+        "equation": group.equation,
         "findings": " ".join(finding.kind for finding in group.findings),
     }
     if group.bend is None or group.x is None:

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from matplotlib.collections import Collection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from foldbook.registry import FAMILIES
 from foldbook.wording import number
 
 WIDTH = 6.3  # inches: the width of the printed text, so that figures are not rescaled
@@ -47,16 +49,24 @@ class Look:
 
 
 # Colours are Okabe and Ito's; dashes and markers repeat what the colours say.
-LOOKS = {
-    "mean": Look(MUTED, ":", "x"),
-    "line": Look("#E69F00", "--", "v"),
-    "ridge": Look("#009E73", "-.", "D"),
-    "bent-line": Look("#0072B2", "-", "o"),
-    "polynomial": Look("#D55E00", (0, (6, 1.5, 1, 1.5, 1, 1.5)), "s"),
+_IN_REGISTERED_ORDER = (
+    Look(MUTED, ":", "x"),
+    Look("#E69F00", "--", "v"),
+    Look("#009E73", "-.", "D"),
+    Look("#0072B2", "-", "o"),
+    Look("#D55E00", (0, (6, 1.5, 1, 1.5, 1, 1.5)), "s"),
+)
+LOOKS = defaultdict(
+    lambda: Look("#CC79A7", "-", "P"), zip(FAMILIES, _IN_REGISTERED_ORDER, strict=False)
+)
+LOOKS |= {
     "train": Look("#56B4E9", "--", "o"),
     "validate": Look("#D55E00", "-", "s"),
     "test": Look(INK, ":", "^"),
 }
+
+
+BLUE = _IN_REGISTERED_ORDER[3].color
 
 
 @contextmanager
@@ -102,7 +112,7 @@ def _points(artist: object) -> int:
 @cache
 def _settings() -> dict[Any, Any]:
     installed = set(font_manager.get_font_names())
-    families = [LOOKS[name] for name in ("bent-line", "polynomial", "ridge", "line", "mean")]
+    families = [_IN_REGISTERED_ORDER[position] for position in (3, 4, 2, 1, 0)]
     return {
         "font.family": [
             "DejaVu Sans",

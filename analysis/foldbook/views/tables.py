@@ -5,14 +5,15 @@ from dataclasses import asdict
 import numpy as np
 import pandas as pd
 
+from foldbook import registry
 from foldbook.core.curve import Curve
+from foldbook.core.rows import Rows
 from foldbook.errors import FoldbookError
 from foldbook.studies.analysis import Analysis
-from foldbook.studies.rounding import rounded
-from foldbook.views.sentences import checks, choice
-from foldbook.views.sentences.equation import dated
+from foldbook.views.sentences import choice
+from foldbook.views.sentences.presenter import presenter
 from foldbook.views.sentences.quantities import bare, candidate, family_name, span, titled
-from foldbook.wording import listing, plural
+from foldbook.wording import listing, plural, rounded
 
 _NONE = (np.nan, np.nan)
 
@@ -67,7 +68,7 @@ def comparison(study: Analysis) -> pd.DataFrame:
         best = candidate(tuned.family.parameter, tuned.best, study.x)
         verdict = choice.standing(study, name)
         difference = (gap.estimate, *gap.interval) if gap else (np.nan, *_NONE)
-        shown = None if name in ("mean", "line") else best
+        shown = None if name in registry.names("always") else best
         rows.append((family_name(name), shown, tuned.best_mse, nested.mse, *difference, verdict))
     headings = ["family", "best", "CV MSE", "nested MSE", "difference", "lower", "upper", "verdict"]
     return pd.DataFrame(rows, columns=headings)
@@ -84,48 +85,31 @@ def test_scores(study: Analysis) -> pd.DataFrame:
     return frame
 
 
-def segments(study: Analysis) -> pd.DataFrame:
-    """The least-squares bent line's slopes, with 95% intervals that allow for the bends."""
-    bend, x = study.bend, study.x
-    if bend is None or x is None:
-        raise FoldbookError("This study has no bent line.")
-    ends = [bend.fit.x_range[0], *bend.fit.bends, bend.fit.x_range[1]]
-    rows = [
-        (span(ends[j : j + 2], x), slope.estimate, *(slope.interval or _NONE))
-        for j, slope in enumerate(bend.slopes)
-    ]
-    frame = pd.DataFrame(rows, columns=["segment", "slope", "lower", "upper"])
-    # An exactly level segment would otherwise show its rounding as a slope, and a certain one.
-    slopes, dust = frame.select_dtypes(float), 1e-11 * np.ptp(study.rows.y) / np.ptp(ends)
-    return frame.assign(**slopes.mask(slopes.abs() < dust, 0))
-
-
 def coefficients(study: Analysis) -> pd.DataFrame:
     """The equation's terms, with 95% intervals and p-values where those are valid."""
     tested, rows = {each.term: each for each in study.diagnostics.coefficients}, []
-    for value, term in study.model.terms():
+    for term in study.model.terms():
+        value = term.coefficient
         inference = (*_NONE, np.nan)
-        found = tested.get(term)
+        found = tested.get(term.text)
         # Among dependent columns, statsmodels may have shared the effect out differently.
         if found and found.interval and abs(found.estimate - value) <= 0.01 * (found.se or 0):
-            hidden = checks.is_searched(study) and term.startswith("max(0, ")
+            hidden = presenter(study.chosen).is_searched(study, term)
             inference = (*found.interval, np.nan if hidden else found.p_value or 0.0)
-        name = dated(term, study.model.encoding.columns) or "intercept"
-        rows.append((name, float(value), *inference))
+        rows.append((term.text or "intercept", float(value), *inference))
     frame = pd.DataFrame(rows, columns=["term", "coefficient", "lower", "upper", "p-value"])
     return frame.dropna(axis="columns", how="all")
 
 
-def estimates(frame: pd.DataFrame, negligible: float = 0) -> pd.DataFrame:
+def estimates(frame: pd.DataFrame, rows: Rows | None = None) -> pd.DataFrame:
     """A table of errors to print, in which 742,200,576 is 742,000,000 and rounding is 0."""
     errors = frame.select_dtypes(float)
-    return frame.assign(**errors.mask(errors <= negligible, 0).map(rounded))
+    return frame.assign(**(errors.mask(rows.is_exact(errors), 0) if rows else errors).map(rounded))
 
 
 BY_NAME = {
     "comparison": comparison,
     "test": test_scores,
-    "segments": segments,
     "coefficients": coefficients,
     "columns": columns,
     "dropped": dropped,

@@ -1,34 +1,28 @@
 """The bent line: straight segments that meet."""
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
 from foldbook.core.arguments import as_count
-from foldbook.core.family import Family, Solution, Summary, as_grid
-from foldbook.core.folds import Blocks
+from foldbook.core.curve import Curve, score_curve
+from foldbook.core.family import Family, Finding, Parameter, as_grid
+from foldbook.core.folds import Blocks, Folds
 from foldbook.core.rows import Array, Rows, typical
+from foldbook.core.rules import Infeasible
+from foldbook.core.summaries import Summary
 from foldbook.errors import FoldbookError
 from foldbook.families.bent_line.fit import BentFit
-from foldbook.families.bent_line.one_bend import Grid
-from foldbook.families.bent_line.search import locate
-from foldbook.families.bent_line.solution import BentLines, GridLines, SideBySide
-from foldbook.families.bent_line.space import SortedBlocks, Space
+from foldbook.families.bent_line.intervals import infer_bends
+from foldbook.families.bent_line.segments import Segments, Shape
+from foldbook.families.bent_line.space import SortedBlocks
 from foldbook.limits import MAX_BENDS
 
 FLAT_CHOICES = (None, "left", "right", "middle", "auto")
-
-
-class Shape(NamedTuple):
-    """How many bends a line has, and which segment is flat, if any."""
-
-    n_bends: int
-    flat: str | None
-
-    @property
-    def parameters(self) -> int:
-        return 1 + 2 * self.n_bends + (self.flat is None)
+PLACE = Parameter("bend", written="a bend at {}", axis="x", option="--bends")
+COUNT = Parameter("number of bends", written="{} bend{s}")
+SHAPE = Parameter("shape", written="{}", axis="names", heading="shape of the line")
 
 
 class BentLine(Family):
@@ -50,6 +44,7 @@ class BentLine(Family):
 
     name = "bent-line"
     fit_type = BentFit
+    accepts = "curve"
 
     def __init__(
         self,
@@ -62,6 +57,8 @@ class BentLine(Family):
     ) -> None:
         self.bends = None if bends is None else as_grid(bends, "bends")
         self.flat, self.min_segment = flat, as_count(min_segment, "min_segment", 2)
+        self.parameter = PLACE if self.bends is not None else SHAPE if flat == "auto" else COUNT
+        self.requirement = f"a segment would have fewer than {min_segment} distinct values of x"
         if flat not in FLAT_CHOICES:
             raise FoldbookError(f"flat must be left, right, middle or auto, not {flat!r}.")
         if n_bends is not None and max_bends is not None:
@@ -93,16 +90,6 @@ class BentLine(Family):
         return f"BentLine({self.parameter}: {tried}, flat={self.flat!r})"
 
     @property
-    def parameter(self) -> str:
-        if self.bends is not None:
-            return "bend"
-        return "shape" if self.flat == "auto" else "number of bends"
-
-    @property
-    def requirement(self) -> str:
-        return f"a segment would have fewer than {self.min_segment} distinct values of x"
-
-    @property
     def cautious(self) -> bool:
         return self.bends is None
 
@@ -118,6 +105,9 @@ class BentLine(Family):
             raise FoldbookError(f"The {self.parameter} must be one of {list(self.shapes)}.")
         return self.shapes[candidate]
 
+    def settings(self, candidate: Any) -> dict[str, Any]:
+        return self.shape(candidate)._asdict() | ({} if self.bends is None else {"bend": candidate})
+
     def candidates(self, rows: Rows) -> Array:
         return np.array(list(self.shapes)) if self.bends is None else self.bends
 
@@ -128,35 +118,46 @@ class BentLine(Family):
 
     def summarise(self, rows: Rows, blocks: Blocks, candidates: Array) -> Summary:
         if self.bends is not None:
-            return Segments(self, SortedBlocks(rows, blocks, grid=candidates), candidates)
+            sorted_blocks = SortedBlocks(rows, blocks, grid=candidates)
+            return Segments(sorted_blocks, [Shape(1, self.flat)], self.min_segment, candidates)
         middle = float(typical(rows.x))
         spread = float(typical(np.abs(rows.x[:4096] - middle)))
         far = abs(middle) > 1e4 * spread > 0
-        return Segments(self, SortedBlocks(rows, blocks, middle * far), candidates)
+        shapes = [self.shape(candidate) for candidate in candidates.tolist()]
+        return Segments(SortedBlocks(rows, blocks, middle * far), shapes, self.min_segment)
+
+    def side_curves(self, curve: Curve, folds: Folds) -> dict[str, Curve]:
+        """The error of one bend held at each of a grid of places; a user's grid is that already."""
+        if self.bends is not None:
+            return {"bend-location": curve}
+        flat, grid = (
+            self.shape(curve.best).flat,
+            _round_grid(curve.rows.x.min(), curve.rows.x.max()),
+        )
+        held = BentLine(grid, flat=None if flat == "middle" else flat, min_segment=self.min_segment)
+        try:
+            return {"bend-location": score_curve(held, curve.rows, folds)}
+        except Infeasible:
+            return {}
+
+    def inspect(
+        self, candidate: Any, rows: Rows, units: Array | None, seed: int, tried: int
+    ) -> Any:
+        return infer_bends(rows, self.shape(candidate), self.min_segment, units, seed, tried)
+
+    def findings(self, fit: BentFit, rows: Rows, inspection: Any) -> Iterator[Finding]:
+        if any(each.at_edge for each in inspection.bends):
+            yield Finding(
+                "bend-at-edge",
+                "A bend is at the edge of the range: its outer segment has the fewest values of x "
+                "allowed, so a few rows decide it.",
+                "Check those rows, gather more at that end, or raise --min-segment.",
+            )
 
 
-class Segments(Summary):
-    """Sorted blocks, and the lines to fit to them."""
-
-    def __init__(self, family: BentLine, blocks: SortedBlocks, candidates: Array) -> None:
-        self.family, self.blocks, self.candidates = family, blocks, candidates
-        knots = 1024 if family.bends is None else len(candidates)
-        searched = len(blocks.rows) // 2 if family.bends is None else 0
-        self.set_size = blocks.factors.size + searched + 8 * knots * blocks.tails.j
-
-    def solve(self, train: Array) -> Solution:
-        family = self.family
-        if family.bends is not None:
-            space = Space(self.blocks, train, family.flat)
-            return GridLines(space, self.candidates, family.min_segment)
-        shapes = [family.shape(candidate) for candidate in self.candidates.tolist()]
-        grid = Grid(*self.blocks.distinct_in(train), family.min_segment)
-        lines = {}
-        for flat in dict.fromkeys(shape.flat for shape in shapes):
-            space = Space(self.blocks, train, flat)
-            counts = [shape.n_bends for shape in shapes if shape.flat == flat]
-            found = locate(space, grid, max(counts))
-            for count in counts:
-                bends, _, gain = found[count]
-                lines[count, flat] = BentLines(space, bends[:, None], np.isfinite(gain)[:, None])
-        return SideBySide([lines[shape] for shape in shapes])
+def _round_grid(low: float, high: float) -> Array:
+    """From 40 to 100 round numbers across the range."""
+    unit = 10.0 ** np.floor(np.log10((high - low) / 40))
+    step = unit * max(m for m in (1, 2, 5) if m * unit <= (high - low) / 40 * (1 + 1e-9))
+    grid = np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step
+    return np.round(grid, max(0, -int(np.log10(unit)) + 1))

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
-from foldbook.core.fit import Fit, Term, round_origin, shifted
+from foldbook.core.fit import LeastSquaresFit
 from foldbook.core.rows import Array
+from foldbook.core.terms import Factor, Term, round_origin, straight_terms
+from foldbook.prepare.columns import Input
 
 
 @dataclass(frozen=True, eq=False)
-class BentFit(Fit):
+class BentFit(LeastSquaresFit):
     """Straight segments that meet at `bends`, which is empty if the data is exactly straight.
 
     `coefficients` are θ₀, θ₁, θ₂, … of θ₀ + θ₁·x + θ₂·(x − c)⁺ + …, then the covariates'. With a
@@ -25,10 +28,10 @@ class BentFit(Fit):
     """
 
     shift: float
-    knots: Array
-    sides: Array
-    changes: Array
-    x_range: Array
+    knots: Annotated[Array, "bends"]
+    sides: Annotated[Array, "bends"]
+    changes: Annotated[Array, "bends"]
+    x_range: Annotated[Array, 2]
 
     @property
     def bends(self) -> Array:
@@ -66,27 +69,23 @@ class BentFit(Fit):
         """The x at which to evaluate the line to draw it exactly: both ends and every bend."""
         return np.array([low, *self.bends[(self.bends > low) & (self.bends < high)], high])
 
-    def terms(self, names: Sequence[str]) -> list[Term]:
-        x, size = names[0], np.abs(self.x_range).max() / np.ptp(self.x_range)
+    def terms(self, inputs: Sequence[Input]) -> list[Term]:
+        x, size = inputs[0], np.abs(self.x_range).max() / np.ptp(self.x_range)
         digits = 5 + max(0, int(np.log10(size)))
         hinges = [
-            f"max(0, {shifted(x, bend, digits)})"
-            if side > 0
-            else f"max(0, {bend:.{digits}g} − {x})".replace("(0, -", "(0, −")
+            (Factor(x, bend, side=int(side), digits=digits),)
             for bend, side in zip(self.bends, self._written_sides, strict=True)
         ]
         # (c − x)⁺ = (x − c)⁺ − (x − c), so turning a hinge round changes the straight terms.
         turned = self.changes * (self.sides != self._written_sides)
         at_origin = np.concatenate([[self.origin], np.zeros(len(self.centres) - 1)]) - self.centres
         intercept = self.level + at_origin @ self.slopes + turned @ (self.bends - self.origin)
-        slope = Term(
-            self.slopes[0] - turned.sum(), f"({shifted(x, self.origin)})" if self.origin else x
-        )
+        slope = Term(self.slopes[0] - turned.sum(), (Factor(x, self.origin),))
         return [
-            Term(intercept, ""),
+            Term(intercept),
             *([] if self.has_flat_segment else [slope]),
             *map(Term, self.changes, hinges),
-            *map(Term, self.slopes[1:], names[1:]),
+            *straight_terms(self.slopes[1:], inputs[1:]),
         ]
 
     def design(self, predictors: Array) -> Array:

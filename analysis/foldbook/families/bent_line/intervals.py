@@ -6,8 +6,8 @@ import numpy as np
 
 from foldbook.core.folds import WHOLE, Blocks
 from foldbook.core.rows import Array, Rows
-from foldbook.families.bent_line.family import BentLine, Segments, Shape
 from foldbook.families.bent_line.fit import BentFit
+from foldbook.families.bent_line.segments import Segments, Shape
 from foldbook.families.bent_line.solution import GridLines
 from foldbook.families.bent_line.space import SortedBlocks, Space
 from foldbook.families.bent_line.straightness import straightness_p_value
@@ -77,8 +77,7 @@ def infer_bends(
     If x was the best of several columns, the p-value allows for that too (Bonferroni).
     """
     blocks = SortedBlocks(rows, Blocks.single(len(rows)))
-    family = BentLine(n_bends=shape.n_bends, flat=shape.flat, min_segment=least)
-    solution = Segments(family, blocks, family.candidates(rows)).solve(WHOLE)
+    solution = Segments(blocks, [shape], least).solve(WHOLE)
     fit: BentFit = solution.fit(0, 0)  # type: ignore[assignment]
     k = len(fit.bends)
 
@@ -104,7 +103,7 @@ def infer_bends(
     p_value = straightness_p_value(blocks, least, units, seed)
     rises = reach[:k] ** 2 / np.where(unit_variance[:k] > 0, unit_variance[:k], np.inf)
     # A bend that only swallows an outlier has a sharp profile, though the test sees nothing.
-    exact = solution.train.value[0, 0] <= 1e-12 * solution.train.magnitude[0, 0]
+    exact = rows.is_exact(np.mean((rows.y - fit.at(rows.predictors)) ** 2))
     if p_value is not None and p_value > NO_SIGN_OF_A_BEND and not exact:
         rises[:] = np.inf
     bends = tuple(

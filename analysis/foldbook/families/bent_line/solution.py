@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from foldbook.core.family import Omission, Solution, SumOfSquares
 from foldbook.core.leverage import LEAST_SLACK
 from foldbook.core.rows import Array, Rows, pieces, ratio
+from foldbook.core.summaries import Omission, Solution, SumOfSquares
 from foldbook.families.bent_line.fit import BentFit
 from foldbook.families.bent_line.hinges import INDEPENDENT, Spans
 from foldbook.families.bent_line.space import Space

@@ -96,7 +96,7 @@ class Space:
     @property
     def exhausted(self) -> Array:
         """Sets whose straight fit leaves nothing but rounding."""
-        return self.rss <= self.blocks.rows.rounding_mse * self.weight
+        return self.blocks.rows.is_exact(self.rss / self.weight)
 
     def sides(self, knots: Array, order: Array | int = 0) -> Array:
         """Which way the hinges point; `order` counts the bends from the left."""

@@ -1,15 +1,19 @@
 """Polynomials in x."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Iterator
+from typing import Any, ClassVar
 
-from foldbook.core.family import Family, Summary, as_grid
+import numpy as np
+
+from foldbook.core.family import Accepts, Family, Finding, Parameter, as_grid
 from foldbook.core.folds import Blocks
 from foldbook.core.rows import Array, Rows
+from foldbook.core.summaries import Summary
 from foldbook.errors import FoldbookError
 from foldbook.families.polynomial.fit import PolynomialFit
 from foldbook.families.polynomial.solver import Factors
 from foldbook.limits import MAX_DEGREE
+from foldbook.wording import roughly
 
 
 class Polynomial(Family):
@@ -21,7 +25,9 @@ class Polynomial(Family):
 
     name = "polynomial"
     fit_type = PolynomialFit
-    parameter = "degree"
+    parameter = Parameter("degree", option="--degrees", least=1)
+    accepts: ClassVar[Accepts] = "curve"
+    requirement = "too few distinct values of x"
 
     def __init__(self, degrees: Iterable[int] | int = range(1, 13)) -> None:
         grid = as_grid(degrees, "degrees")
@@ -43,4 +49,22 @@ class Polynomial(Family):
         return candidates
 
     def summarise(self, rows: Rows, blocks: Blocks, candidates: Array) -> Summary:
-        return Factors(rows, blocks, candidates, covariates=self.needs_x)
+        return Factors(rows, blocks, candidates, covariates=self.accepts == "curve")
+
+    def findings(self, fit: PolynomialFit, rows: Rows, inspection: None) -> Iterator[Finding]:
+        """Cross-validation sees a curve only at the x that occur."""
+        if fit.degree < 4:
+            return
+        seen = np.unique(rows.x[:: len(rows) // 100_000 + 1])
+        at_seen = np.asarray(fit.curve(seen))
+        between = fit.curve((seen[1:] + seen[:-1]) / 2)
+        swing = np.abs(
+            between - np.clip(between, *np.sort([at_seen[1:], at_seen[:-1]], axis=0))
+        ).max()
+        if swing > 0.1 * np.ptp(at_seen):
+            yield Finding(
+                "swinging-curve",
+                f"Between observed values of {rows.inputs[0].name} the curve swings out by as "
+                f"much as {roughly(swing)}, where no row could test it.",
+                "To predict there, lower --degrees or use --rule one-se.",
+            )

@@ -2,23 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
-from foldbook.core.fit import Fit, Term, round_origin, shifted
+from foldbook.core.fit import LeastSquaresFit
 from foldbook.core.rows import Array
+from foldbook.core.terms import Factor, Term, round_origin, straight_terms
 from foldbook.families.polynomial import newton_basis
-from foldbook.wording import SUPERSCRIPTS
+from foldbook.prepare.columns import Input
 
 
 @dataclass(frozen=True, eq=False)
-class PolynomialFit(Fit):
+class PolynomialFit(LeastSquaresFit):
     """A fitted polynomial. `equation()` writes it in powers of x, or of x less a round number."""
 
-    nodes: Array
-    scales: Array
-    weights: Array
-    x_range: Array
+    nodes: Annotated[Array, "degree"]
+    scales: Annotated[Array, "degree"]
+    weights: Annotated[Array, "degree"]
+    x_range: Annotated[Array, 2]
 
     @property
     def degree(self) -> int:
@@ -38,16 +40,12 @@ class PolynomialFit(Fit):
     def curve(self, x: Array) -> Array:
         return self.weights @ newton_basis.basis(x, self.nodes, self.scales)
 
-    def terms(self, names: Sequence[str]) -> list[Term]:
+    def terms(self, inputs: Sequence[Input]) -> list[Term]:
         powers = newton_basis.as_powers(self.weights, self.nodes, self.scales, self.origin)
-        x = f"({shifted(names[0], self.origin)})" if self.origin else names[0]
         return [
-            Term(self.level + powers[0] - self.centres @ self.slopes, ""),
-            *(
-                Term(powers[d], x + (str(d).translate(SUPERSCRIPTS) if d > 1 else ""))
-                for d in range(1, self.degree + 1)
-            ),
-            *(map(Term, self.slopes[1:], names[1:]) if self._has_covariates else ()),
+            Term(self.level + powers[0] - self.centres @ self.slopes),
+            *(Term(powers[d], (Factor(inputs[0], self.origin, d),)) for d in range(1, len(powers))),
+            *(straight_terms(self.slopes[1:], inputs[1:]) if self._has_covariates else ()),
         ]
 
     def design(self, predictors: Array) -> Array:

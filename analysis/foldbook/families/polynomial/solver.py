@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from foldbook.core.family import Omission, Solution, Summary, SumOfSquares
 from foldbook.core.folds import Blocks
 from foldbook.core.least_squares import block_factors, check_covariates, project_out
 from foldbook.core.leverage import LEAST_SLACK
 from foldbook.core.rows import Array, Rows, pieces, typical
+from foldbook.core.summaries import Omission, Solution, Summary, SumOfSquares
 from foldbook.families.polynomial import newton_basis
 from foldbook.families.polynomial.fit import PolynomialFit
 

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldbook.core.family import Family, Summary, as_grid
+from foldbook.core.family import Family, Parameter, as_grid
 from foldbook.core.folds import WHOLE, Blocks
 from foldbook.core.rows import Array, Rows
+from foldbook.core.summaries import Summary
 from foldbook.errors import FoldbookError
 from foldbook.families.ridge.fit import RidgeFit
 from foldbook.families.ridge.solver import Grams
@@ -50,8 +51,10 @@ class Ridge(Family):
 
     name = "ridge"
     fit_type = RidgeFit
-    parameter = "penalty"
-    needs_x = False
+    label = "ridge"
+    parameter = Parameter(
+        "penalty", written="λ = {}", axis="log", heading="penalty λ", option="--penalties", least=0
+    )
 
     def __init__(self, penalties: Iterable[float] | float | None = None) -> None:
         self.penalties = None if penalties is None else as_grid(penalties, "penalties")
@@ -80,10 +83,14 @@ class Ridge(Family):
     def summarise(self, rows: Rows, blocks: Blocks, candidates: Array) -> Summary:
         return Grams(rows, blocks, candidates)
 
+    def redundancy(self, rows: Rows) -> str:
+        alone = len(rows.inputs) == 1 and rows.inputs[0].is_number
+        return "on one predictor it is only a flatter line" * alone
+
     def path(self, x: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) -> RidgePath:
         """The coefficients at every λ, fitted to all rows."""
-        rows, coding = self.checked(x, y, None, weights)
-        return ridge_path(rows, self.candidates(rows), coding.labels)
+        rows, _ = self.checked(x, y, None, weights)
+        return ridge_path(rows, self.candidates(rows), [each.name for each in rows.inputs])
 
 
 def ridge_path(rows: Rows, penalties: Array, names: list[str]) -> RidgePath:

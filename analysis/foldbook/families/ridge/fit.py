@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
-import numpy as np
-
-from foldbook.core.fit import Fit, Term
-from foldbook.core.rows import Array
+from foldbook.core.fit import LinearFit, ridge_leverage
+from foldbook.core.rows import Array, Rows
+from foldbook.core.terms import Term, straight_terms
+from foldbook.prepare.columns import Input
 
 
 @dataclass(frozen=True, eq=False)
-class RidgeFit(Fit):
+class RidgeFit(LinearFit):
     """A fitted ridge model. `coefficients` are in the units of the data, intercept first.
 
     Attributes:
@@ -21,7 +22,7 @@ class RidgeFit(Fit):
         degrees_of_freedom: The effective number of weights, not counting the intercept.
     """
 
-    spreads: Array
+    spreads: Annotated[Array, "inputs"]
     penalty: float
     degrees_of_freedom: float
 
@@ -30,15 +31,8 @@ class RidgeFit(Fit):
         """The coefficients of the standardised predictors."""
         return self.slopes * self.spreads
 
-    @property
-    def shrinkage(self) -> float:
-        return self.penalty
+    def terms(self, inputs: Sequence[Input]) -> list[Term]:
+        return [Term(self.level - self.centres @ self.slopes), *straight_terms(self.slopes, inputs)]
 
-    def curve(self, x: Array) -> float:
-        return 0.0
-
-    def terms(self, names: Sequence[str]) -> list[Term]:
-        return [Term(self.level - self.centres @ self.slopes, ""), *map(Term, self.slopes, names)]
-
-    def design(self, predictors: Array) -> Array:
-        return np.column_stack([np.ones(len(predictors)), predictors])
+    def leverage(self, rows: Rows, share: float = 1.0) -> Array:
+        return ridge_leverage(rows.predictors, rows.row_weights, self.penalty * share)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from foldbook.core.family import Omission
 from foldbook.core.leverage import LEAST_SLACK
 from foldbook.core.rows import Array, Rows, pieces, ratio
+from foldbook.core.summaries import Omission
 from foldbook.families.ridge.spectrum import Spectrum
 
 # Leave-one-out refits a row that supplies more than this share of a column's variance.

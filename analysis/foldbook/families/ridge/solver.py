@@ -6,11 +6,11 @@ from itertools import compress
 
 import numpy as np
 
-from foldbook.core.family import Omission, Solution, Summary, SumOfSquares
 from foldbook.core.fit import Fit
 from foldbook.core.folds import Blocks
 from foldbook.core.least_squares import triangular_factor
 from foldbook.core.rows import Array, Rows, pieces, ratio, typical
+from foldbook.core.summaries import Omission, Solution, Summary, SumOfSquares
 from foldbook.families.ridge.fit import RidgeFit
 from foldbook.families.ridge.leave_one_out import omissions
 from foldbook.families.ridge.spectrum import (

@@ -1,8 +1,8 @@
 """Things to watch for, each with a remedy. Thresholds are strict, so clean data gets none."""
 
+from foldbook.core.family import Finding
 from foldbook.studies.analysis import Analysis
 from foldbook.studies.findings import in_the_choice, in_the_data
-from foldbook.studies.findings.finding import Finding
 
 __all__ = ["Finding", "find"]
 
@@ -13,8 +13,8 @@ _MOST_IMPORTANT_FIRST = (
     in_the_data.influential_rows,
     in_the_data.repeated_rows,
     in_the_data.correlated_residuals,
-    in_the_choice.swinging_curve,
     in_the_choice.edge_of_grid,
+    in_the_choice.of_the_family,
     in_the_choice.test_far_from_cv,
     in_the_data.changing_spread,
     in_the_data.collinearity,

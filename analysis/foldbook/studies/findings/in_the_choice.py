@@ -4,15 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from foldbook.core.family import Finding, Parameter
 from foldbook.studies.analysis import Analysis
-from foldbook.studies.findings.finding import Finding
-from foldbook.studies.rounding import roughly
-from foldbook.wording import number
+from foldbook.wording import number, roughly
 
 
 def lost_the_test(analysis: Analysis) -> Iterator[Finding]:
     test = analysis.test
-    if test and analysis.chosen != "mean" and test.scores.mse > test.baseline.mse:
+    if test and not analysis.is_mean and test.scores.mse > test.baseline.mse:
         yield Finding(
             "lost-the-test",
             "On the test rows the chosen model did worse than the mean "
@@ -21,47 +20,24 @@ def lost_the_test(analysis: Analysis) -> Iterator[Finding]:
         )
 
 
-def swinging_curve(analysis: Analysis) -> Iterator[Finding]:
-    """Cross-validation sees a curve only at the x that occur."""
-    if analysis.chosen != "polynomial" or analysis.curve.best < 4:
-        return
-    seen = np.unique(analysis.rows.x[:: len(analysis.rows) // 100_000 + 1])
-    at_seen = np.asarray(analysis.fit.curve(seen))
-    between = analysis.fit.curve((seen[1:] + seen[:-1]) / 2)
-    swing = np.abs(between - np.clip(between, *np.sort([at_seen[1:], at_seen[:-1]], axis=0))).max()
-    if swing > 0.1 * np.ptp(at_seen):
-        yield Finding(
-            "swinging-curve",
-            f"Between observed values of {analysis.model.names[0]} the curve swings out by as "
-            f"much as {roughly(swing)}, where no row could test it.",
-            "To predict there, lower --degrees or use --rule one-se.",
-        )
-
-
 def edge_of_grid(analysis: Analysis) -> Iterator[Finding]:
-    curve, bend = analysis.curve, analysis.bend
-    tried, parameter = curve.family.candidates(curve.rows), curve.family.parameter
-    option = {"degree": "--degrees", "bend": "--bends", "penalty": "--penalties"}.get(parameter)
-    if option and len(tried) > 1:
-        # Nothing lies below degree 1 or penalty 0.
-        lowest = curve.best == tried.min() and curve.best > {"degree": 1, "penalty": 0}.get(
-            parameter, -np.inf
-        )
+    curve = analysis.curve
+    tried, parameter = curve.family.candidates(curve.rows), Parameter(curve.family.parameter)
+    if parameter.option and len(tried) > 1:
+        lowest = curve.best == tried.min() and curve.best > parameter.least
         if lowest or curve.best == tried.max():
             yield Finding(
                 "edge-of-grid",
                 f"The best {parameter}, {number(curve.best, trim=True)}, is the "
                 f"{'lowest' if lowest else 'highest'} that was tried, "
                 "so a better one may lie beyond.",
-                f"Widen {option}.",
+                f"Widen {parameter.option}.",
             )
-    if analysis.chosen == "bent-line" and bend and any(each.at_edge for each in bend.bends):
-        yield Finding(
-            "bend-at-edge",
-            "A bend is at the edge of the range: its outer segment has the fewest values of x "
-            "allowed, so a few rows decide it.",
-            "Check those rows, gather more at that end, or raise --min-segment.",
-        )
+
+
+def of_the_family(analysis: Analysis) -> Iterator[Finding]:
+    inspection = analysis.inspections.get(analysis.chosen)
+    return analysis.curve.family.findings(analysis.fit, analysis.rows, inspection)
 
 
 def test_far_from_cv(analysis: Analysis) -> Iterator[Finding]:

@@ -5,16 +5,15 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import stdtr
 
+from foldbook.core.family import Finding
 from foldbook.core.rows import Array
 from foldbook.studies.analysis import Analysis
-from foldbook.studies.findings.finding import Finding
-from foldbook.studies.rounding import roughly
-from foldbook.wording import listing, number, percent, plural
+from foldbook.wording import listing, number, percent, plural, roughly
 
 
 def copy_of_target(analysis: Analysis) -> Iterator[Finding]:
     data, step = analysis.data, len(analysis.data) // 100_000 + 1
-    y = data.y * data.weights if data.options.per and data.weights is not None else data.y
+    y = analysis.model.target.amounts(data.y, data.weights)
     for column, values in zip(data.columns, data.values, strict=True):
         steps = np.diff(values[:100])
         counts_time = (steps == steps[0]).all()  # As a column of years does.
@@ -142,12 +141,12 @@ def changing_spread(analysis: Analysis) -> Iterator[Finding]:
     checks = analysis.diagnostics
     if checks.breusch_pagan is None or checks.breusch_pagan > 0.005:
         return
-    alone = analysis.x is not None and len(analysis.model.encoding.terms) == 1
+    alone = analysis.x is not None and len(analysis.rows.inputs) == 1
     position = analysis.rows.x[checks.rows] if alone else checks.fitted
     thirds = np.array_split(checks.residuals[np.argsort(position, kind="stable")], 3)
     low, high = (float(np.sqrt(np.mean(third**2))) for third in thirds[::2])
     if max(low, high) > 1.5 * min(low, high):
-        along = analysis.model.names[0] if alone else "the predictions"
+        along = analysis.rows.inputs[0].name if alone else "the predictions"
         yield Finding(
             "changing-spread",
             f"The spread changes: residuals are about {roughly(low, 2)} in the lowest third of "

@@ -14,11 +14,15 @@ from foldbook.core.rotation import ThreeWay
 from foldbook.core.rows import Array
 from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
-from foldbook.families import BentLine, Polynomial
+from foldbook.families.bent_line.family import BentLine
 from foldbook.families.bent_line.fit import BentFit
+from foldbook.families.polynomial.family import Polynomial
+from foldbook.families.ridge.family import Ridge
 from foldbook.teaching.book.lesson import Lesson
 from foldbook.views.sentences.quantities import amount, candidate, place, sentences, span, step
 from foldbook.wording import distinct, interval, listing, number, percent, plural
+
+PENALTY = Ridge.parameter
 
 
 def three_degrees(x: Array, y: Array) -> dict[str, Fit]:
@@ -207,7 +211,7 @@ def exact_bend(data: Lesson, fit: BentFit, grid: Curve) -> str:
 
 def gain(curve: Curve) -> str:
     """What the best penalty gains over none. The grid must start at 0."""
-    chosen, plain = candidate("penalty", curve.best), curve.mse[0]
+    chosen, plain = candidate(curve.family.parameter, curve.best), curve.mse[0]
     if curve.best == 0:
         return "Cross-validation chooses λ = 0: on these rows ridge gains nothing on least squares."
     share, freedom = 1 - curve.best_mse / plain, curve.fit().degrees_of_freedom
@@ -228,7 +232,7 @@ def nested_choices(rotation: ThreeWay, plain: Curve) -> str:
     """What each test fold chose, and the nested estimate beside the lowest plain one."""
     if set(rotation.choices) == {plain.best}:
         return (
-            f"Here every test fold gets {candidate('penalty', plain.best)}, which plain "
+            f"Here every test fold gets {candidate(PENALTY, plain.best)}, which plain "
             "cross-validation chooses too, so the two errors are the same. Nesting costs nothing "
             "unless it changes a choice."
         )
@@ -236,7 +240,7 @@ def nested_choices(rotation: ThreeWay, plain: Curve) -> str:
     change = rotation.nested_mse / plain.best_mse - 1 if plain.best_mse else 0.0
     size = "less than 1%" if abs(change) < 0.01 else f"{abs(change):,.0%}"
     return sentences(
-        f"Plain cross-validation takes {candidate('penalty', plain.best)} for every fold, whereas "
+        f"Plain cross-validation takes {candidate(PENALTY, plain.best)} for every fold, whereas "
         f"the inner loops choose λ = {picks}.",
         f"That {'lowers' if change < 0 else 'raises'} the estimated error by {size}.",
         change < 0

@@ -10,14 +10,16 @@ import numpy as np
 
 from foldbook import api, bundled
 from foldbook.api import Study
-from foldbook.core.curve import Infeasible, cross_validate
+from foldbook.core.curve import cross_validate
 from foldbook.core.designs import kfold
 from foldbook.core.folds import Folds
 from foldbook.core.rows import Array
-from foldbook.datasets import Column, Encoding
+from foldbook.core.rules import Infeasible
+from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
-from foldbook.families import BentLine
+from foldbook.families.bent_line.family import BentLine
 from foldbook.options.spelling import flag, quoted
+from foldbook.prepare.preparation import Preparation
 from foldbook.studies.analysis import Analysis
 from foldbook.wording import SUPERSCRIPTS, listing
 
@@ -142,9 +144,9 @@ class Lesson:
             matrix = (2 * (self.x - seen.min()) / np.ptp(seen) - 1)[:, None] ** powers
             names = ["u" + str(power).translate(SUPERSCRIPTS) * int(power > 1) for power in powers]
         else:
-            encoding = Encoding.learn(self.study.data, self.train)
-            matrix = encoding.matrix(self.study.data)
-            names = [t.label for t in encoding.terms]
+            preparation = Preparation.learn(self.study.data.cells, self.train)
+            matrix = preparation.matrix(self.study.data.cells)
+            names = [each.label for each in preparation.inputs]
         varying = np.flatnonzero(np.ptp(matrix[self.train], axis=0))
         return matrix[:, varying], [names[column] for column in varying]
 

@@ -20,7 +20,7 @@ _SECTIONS = {
     "Studies": ("api", "studies"),
     "Splits and folds": ("core.splits", "core.designs", "core.folds"),
     "Cross-validation": ("core.curve", "core.rotation"),
-    "Models and fits": ("core.fit", "families"),
+    "Models and fits": ("core.fit", "core.family", "registry", "families"),
     "Scores, diagnostics and errors": ("core", "inference", "errors"),
     "The book’s table": ("teaching",),
     "In scikit-learn": ("estimators",),

@@ -10,10 +10,12 @@ from scipy.special import stdtrit
 from foldbook.core.curve import cross_validate
 from foldbook.core.designs import kfold
 from foldbook.core.fit import Fit
-from foldbook.core.nested import nested_cross_validate
+from foldbook.core.nested import nested_on_rows
 from foldbook.core.rotation import rotate
 from foldbook.core.rows import Array, Rows
-from foldbook.families import BentLine, Line, Polynomial
+from foldbook.families.baselines import Line
+from foldbook.families.bent_line.family import BentLine
+from foldbook.families.polynomial.family import Polynomial
 from foldbook.inference.diagnostics import Diagnostics, diagnose
 from foldbook.inference.means import error_estimate
 
@@ -79,7 +81,7 @@ def coverage(n: int, runs: int) -> pd.DataFrame:
     for name, noise in noises.items():
         held = []
         for seed in range(runs):
-            nested = nested_cross_validate(
+            nested = nested_on_rows(
                 Line(), Rows(x[:, None], x + noise()), kfold(n, seed=seed), "min"
             )
             curve, interval = nested.curve, error_estimate(nested.squared_errors).interval

@@ -14,10 +14,9 @@ from foldbook.core.metrics import scores
 from foldbook.core.rows import Array
 from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
-from foldbook.families import Polynomial
+from foldbook.families.polynomial.family import Polynomial
 from foldbook.options.spelling import quoted
 from foldbook.teaching.handout.samples import Sample
-from foldbook.views.sentences.answer import is_exact
 from foldbook.views.sentences.quantities import the
 
 RESHUFFLES, FOLDS_TO_RESHUFFLE = 10, 5
@@ -36,7 +35,7 @@ class Lab:
     def run(cls, sample: Sample) -> Self:
         study = sample.study()
         lab = cls(sample, study, _curve_predictor(sample, study))
-        if is_exact(study):
+        if study.is_exact:
             raise FoldbookError(
                 f"A model predicts {quoted(study.options.y)} exactly, which leaves no error to "
                 "cross-validate. Choose another --y, or other predictors."
@@ -90,7 +89,7 @@ class Lab:
         best, study = self.curves[self.winner], self.study
         if study.test is None:
             return {"winner": np.sqrt(best.best_mse), "mean": np.sqrt(self.degrees.mse[0])}
-        test = study.inputs_for(best.family)[1].take(study.plan.test)
+        test = study.recipes.rows(study.recipes.trained(best.family), study.plan.test)
         winner = scores(test.y, best.fit().at(test.predictors))
         return {"winner": winner.rmse, "mean": study.test.baseline.rmse}
 

@@ -11,8 +11,9 @@ from matplotlib.axes import Axes
 from foldbook.core.curve import Curve, cross_validate
 from foldbook.core.family import Family
 from foldbook.core.rows import Array
-from foldbook.families import BentLine, Polynomial, Ridge
-from foldbook.families.ridge.family import ridge_path
+from foldbook.families.bent_line.family import BentLine
+from foldbook.families.polynomial.family import Polynomial
+from foldbook.families.ridge.family import Ridge, ridge_path
 from foldbook.teaching import Lesson, load
 from foldbook.teaching.sliders.pictures import Lines, Weights
 from foldbook.views.figures.curve_figures import cv_curve

@@ -1,13 +1,18 @@
 """A study's figures by name."""
 
+from collections.abc import Callable
+from functools import partial
+
 from matplotlib.axes import Axes
 
 from foldbook.errors import FoldbookError
 from foldbook.options.spelling import quoted, suggestion
+from foldbook.registry import FAMILIES
 from foldbook.studies.analysis import Analysis
 from foldbook.views.figures import choice_figures, curve_figures, fit_figures, residual_figures
 from foldbook.views.figures.drawing import Caption
 from foldbook.views.sentences import tuning
+from foldbook.views.sentences.presenter import presenter
 from foldbook.views.sentences.quantities import target
 
 
@@ -16,13 +21,11 @@ def draw(
 ) -> Caption:
     """Draw one of the figures that `Study.plot` lists."""
     y, data = target(study), study.data
-    figures = {
+    figures: dict[str, Callable[[], Caption]] = {
         "fit": lambda: fit_figures.fit(axes, study),
         "held-out": lambda: fit_figures.held_out(axes, study),
         "test": lambda: fit_figures.test_set(axes, study),
-        "profile": lambda: fit_figures.bend_profile(axes, study, bend),
         "curve": lambda: curve_figures.cv_curve(axes, tuning.curve_of(study, family), y, study.x),
-        "ridge-path": lambda: curve_figures.ridge_weights(axes, study),
         "stability": lambda: _stability(axes, study, family or study.chosen),
         "comparison": lambda: choice_figures.comparison(axes, study),
         "learning": lambda: _learning(axes, study),
@@ -32,6 +35,8 @@ def draw(
             axes, study.diagnostics, data.lines, data.line_word
         ),
     }
+    for own in (presenter(each).figures() for each in FAMILIES):
+        figures |= {key: partial(figure, axes, study, bend) for key, figure in own.items()}
     if name not in figures:
         raise FoldbookError(f"There is no figure {quoted(name)}. {suggestion(name, figures)}")
     return figures[name]()

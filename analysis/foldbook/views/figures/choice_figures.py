@@ -6,7 +6,6 @@ from matplotlib.axes import Axes
 from foldbook.datasets import Column
 from foldbook.inference.resampling import LearningCurve
 from foldbook.studies.analysis import Analysis
-from foldbook.studies.rounding import roughly
 from foldbook.views.figures.drawing import Caption, label, log_scale
 from foldbook.views.sentences import choice
 from foldbook.views.sentences.quantities import (
@@ -19,6 +18,7 @@ from foldbook.views.sentences.quantities import (
     titled,
 )
 from foldbook.views.style import INK, LOOKS, styled
+from foldbook.wording import roughly
 
 
 @styled()

@@ -8,16 +8,16 @@ import numpy as np
 from matplotlib import dates, ticker
 from matplotlib.axes import Axes
 
+from foldbook.core.family import Parameter
 from foldbook.core.rows import Array
 from foldbook.datasets import Column
 from foldbook.views.markdown import one_line
-from foldbook.views.sentences.quantities import X, titled
+from foldbook.views.sentences.quantities import X, candidate, titled
 from foldbook.views.style import INK
 from foldbook.wording import SUPERSCRIPTS, number
 
 MOST_POINTS = 4_000
 _EXTREMES = 10
-_PARAMETERS = {"penalty": "penalty λ", "shape": "shape of the line"}
 
 
 class Caption(NamedTuple):
@@ -61,13 +61,14 @@ def short(text: str, most: int) -> str:
 
 def candidate_axis(axes: Axes, parameter: str, candidates: Array, x: Column = X) -> Array:
     """Lay the candidates along the horizontal axis, and return where each one stands."""
-    label(axes, _PARAMETERS.get(parameter, parameter))
-    if parameter == "penalty":
+    parameter = Parameter(parameter)
+    label(axes, parameter.heading)
+    if parameter.axis == "log":
         return _penalty_axis(axes, candidates)
-    if parameter == "bend":
-        label(axes, Column("", x.kind, f"bend in {x.label}", x.unit))
-    elif parameter == "shape":
-        names = [name.replace(" ", "\n") for name in candidates]
+    if parameter.axis == "x":
+        label(axes, Column("", x.kind, f"{parameter} in {x.label}", x.unit))
+    elif candidates.dtype.kind not in "iuf":
+        names = [candidate(parameter, each).replace(" ", "\n") for each in candidates.tolist()]
         axes.set_xticks(range(len(names)), names, fontsize=7)
         return np.arange(len(names))
     elif len(candidates) <= 6:

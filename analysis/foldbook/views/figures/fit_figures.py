@@ -7,47 +7,41 @@ from foldbook.core.fit import Fit
 from foldbook.core.rows import Array
 from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
-from foldbook.families.bent_line.fit import BentFit
 from foldbook.studies.analysis import Analysis
 from foldbook.views.figures.drawing import MOST_POINTS, Caption, label, scatter
 from foldbook.views.sentences import answer
 from foldbook.views.sentences.quantities import (
     amount,
-    place,
     sentences,
-    span,
-    squared,
     target,
     the,
     titled,
 )
-from foldbook.views.style import INK, LOOKS, MUTED, styled
+from foldbook.views.style import LOOKS, MUTED, styled
 from foldbook.wording import listing, plural
-
-PROFILE = (
-    "The residual sum of squares on all rows as a bend moves. Its 95% interval, shaded, spans the "
-    "places under the dashed threshold."
-)
 
 
 @styled()
 def fit(axes: Axes, study: Analysis, most_points: int = MOST_POINTS) -> Caption:
     """The model that `predict` uses, with its band; against its predictions if it has no one x."""
-    if study.chosen == "ridge" and not study.options.x:
+    is_curve = study.curve.family.accepts in ("curve", "nothing") or len(study.rows.inputs) == 1
+    if not (is_curve or study.options.x):
         return held_out(axes, study, most_points)
-    model, rows, y, look = study.fit, study.rows, target(study), LOOKS[study.chosen]
+    model, rows, y, look = study.model, study.rows, target(study), LOOKS[study.chosen]
     x, along = study.x, study.x_values
     if x is None or along is None:
         x, along = Column(f"{study.data.line_word} of the table"), study.data.lines
-    typical = np.average(rows.predictors, axis=0, weights=rows.weights)
-    adjusted = rows.y - (rows.covariates @ model.slopes[1:] - typical[1:] @ model.slopes[1:])
-    grid = outline(model, along.min(), along.max())
-    line = model.at(np.column_stack([grid, np.tile(typical[1:], (len(grid), 1))]))
+    grid = outline(model.fit, along.min(), along.max())
+    line = model.effect(0, grid, rows)
+    alone = rows.predictors.shape[1] == 1
+    adjusted = (
+        rows.y if alone else rows.y - model.at(rows.predictors) + np.interp(along, grid, line)
+    )
     reach = study.predictor.spread.reach({x.name: grid}, line)
     axes.fill_between(grid, line - reach, line + reach, color=look.color, alpha=0.16, linewidth=0)
     sampled = scatter(axes, along, adjusted, most_points)
     axes.plot(grid, line, color=look.color, linewidth=2)
-    others = listing((column.label for column in study.model.encoding.columns[1:]), most=4)
+    others = listing((column.label for column in study.model.preparation.columns[1:]), most=4)
     label(axes, x, titled(f"{y.label}, adjusted", y.unit) if others else y)
     return Caption(
         sentences(
@@ -63,7 +57,7 @@ def fit(axes: Axes, study: Analysis, most_points: int = MOST_POINTS) -> Caption:
 def outline(model: Fit, low: float, high: float) -> Array:
     """The x at which to draw a fit, so that a bent line passes through its bends."""
     grid = np.linspace(low, high, 200)
-    return np.union1d(grid, model.outline(low, high)) if isinstance(model, BentFit) else grid
+    return np.union1d(grid, model.outline(low, high))
 
 
 @styled()
@@ -101,34 +95,6 @@ def test_set(axes: Axes, study: Analysis) -> Caption:
         ),
         f"Observed against predicted {y.label}: the points lie about "
         f"{amount(study.test.scores.rmse, y)} from the diagonal.",
-    )
-
-
-@styled()
-def bend_profile(axes: Axes, study: Analysis, index: int = 0) -> Caption:
-    """The residual sum of squares as one bend moves, and the threshold that gives its interval."""
-    if not (study.bend and study.x and index < len(study.bend.bends)):
-        raise FoldbookError("This study has no such bend to draw.")
-    bend, x, color = study.bend.bends[index], study.x, LOOKS["bent-line"].color
-    axes.axvspan(*bend.interval, color=color, alpha=0.16, linewidth=0)
-    axes.plot(bend.locations, bend.rss, color=color)
-    axes.axhline(bend.threshold, color=INK, linestyle="--", linewidth=0.9)
-    axes.axvline(bend.estimate, color=MUTED, linewidth=0.9)
-    # Far from a clear bend the curve climbs so high that the crossing would be lost.
-    least, rise = bend.rss.min(), bend.threshold - bend.rss.min()
-    if 1e-9 * bend.rss.max() < 12 * rise < np.ptp(bend.rss):
-        near = bend.locations[bend.rss < least + 12 * rise]
-        axes.set(ylim=(least - rise, least + 12 * rise))
-        if np.ptp(near) > 0:
-            axes.set_xlim(near.min(), near.max())
-    axes.locator_params(axis="x", nbins=5)
-    which = f"bend {index + 1}" if len(study.bend.bends) > 1 else "the bend"
-    along = Column("", x.kind, f"{which} in {x.label}", x.unit)
-    label(axes, along, titled("residual sum of squares", squared(target(study))))
-    return Caption(
-        PROFILE,
-        f"A curve that is lowest at {place(bend.estimate, x)} and under its threshold from "
-        f"{span(bend.interval, x)}.",
     )
 
 

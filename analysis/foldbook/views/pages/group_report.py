@@ -6,13 +6,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from foldbook.studies.by_group import GroupedAnalysis
-from foldbook.studies.results import Reported
+from foldbook.studies.reported import Reported
 from foldbook.views import groups
+from foldbook.views.families import bend_sentences as bends
 from foldbook.views.figures import fit_figures
 from foldbook.views.figures.drawing import Caption, short
 from foldbook.views.pages import method
 from foldbook.views.pages.page import Page, compose
-from foldbook.views.sentences import bends, design
+from foldbook.views.sentences import design
 from foldbook.views.sentences.quantities import family_name, sentences, target, titled
 from foldbook.wording import plural
 

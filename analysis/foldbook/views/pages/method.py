@@ -1,8 +1,8 @@
 """What opens and closes every report: its title, and the record that lets it be repeated."""
 
 from foldbook.options import Options
+from foldbook.studies import reported
 from foldbook.studies.analysis import Analysis
-from foldbook.studies.results import header_of
 from foldbook.views.pages.page import Page
 from foldbook.views.sentences.quantities import target
 from foldbook.wording import listing
@@ -29,7 +29,7 @@ def record(page: Page, options: Options, digest: str) -> None:
         for name, value in options.to_dict().items()
         if value != defaults[name] and name not in _NOT_LISTED
     ]
-    versions = header_of(None, digest, {})["versions"]
+    versions = reported.versions()
     page.bullets(
         [
             f"Settings: {'; '.join(settings)}. The rest are defaults.",

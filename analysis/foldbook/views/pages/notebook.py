@@ -7,11 +7,11 @@ from html import escape
 import pandas as pd
 
 from foldbook.studies.by_group import GroupedAnalysis
-from foldbook.studies.results import Reported
+from foldbook.studies.reported import Reported
 from foldbook.views import groups, style, tables
 from foldbook.views.figures import fit_figures
 from foldbook.views.pages.page import compose
-from foldbook.views.sentences import answer, cautions, equation
+from foldbook.views.sentences import answer, cautions
 from foldbook.wording import MISSING, number
 
 _MOST_GROUPS = 20
@@ -23,7 +23,7 @@ def study_html(study: Reported) -> str:
     return _card(
         answer.headline(study),
         f"<p>{escape(answer.error(study))}</p>",
-        f"<p><code>{escape(equation.equation(study))}</code> {escape(equation.key(study))}</p>",
+        f"<p><code>{escape(study.equation)}</code> {escape(answer.equation_key(study))}</p>",
         f'<img src="data:image/svg+xml;base64,{picture}" alt="{escape(caption.alt)}">',
         _table(tables.comparison(study)),
         _list(cautions.cautions(study)),

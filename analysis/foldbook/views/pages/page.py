@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -68,6 +69,10 @@ class Page:
 
     def table(self, name: str, frame: pd.DataFrame, caption: str, digits: int = 3) -> None:
         self.blocks.append(markdown.table(frame, escape(caption), name, digits=digits))
+
+    def draw(self, name: str, panels: Sequence[Panel], *layout: Any, caption: str = "") -> None:
+        """`layout` is that of `compose`."""
+        self.figure(name, compose(panels, *layout), caption)
 
     def figure(self, name: str, composed: tuple[Figure, Caption], caption: str = "") -> None:
         """`caption` replaces the panels' own, where they would repeat one another."""

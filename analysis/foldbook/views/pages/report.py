@@ -2,29 +2,27 @@
 
 from functools import partial
 
+from foldbook import registry
 from foldbook.core.curve import Curve
-from foldbook.studies.results import Reported
+from foldbook.studies.reported import Reported
 from foldbook.views import tables
 from foldbook.views.figures import choice_figures, curve_figures, fit_figures, residual_figures
 from foldbook.views.pages import method
 from foldbook.views.pages.page import Page, Panel, compose
 from foldbook.views.sentences import (
     answer,
-    bends,
     cautions,
     checks,
     choice,
     design,
-    equation,
     tuning,
 )
+from foldbook.views.sentences.presenter import presenter
 from foldbook.views.sentences.quantities import (
     family_name,
     sentences,
     squared,
-    step,
     target,
-    titled,
 )
 from foldbook.wording import p_value, plural
 
@@ -34,8 +32,9 @@ MOST_WRITTEN_TERMS, MOST_ROWS = 16, 24
 def report(study: Reported) -> Page:
     data = study.data
     page = Page(method.title(study), method.subtitle(data.source, plural(len(data), "row")))
-    sections = (_answer, _data, _tuning, _comparison, _firmness, _test, _bend, _diagnostics)
-    for section in (*sections, _coefficients):
+    sections = (_answer, _data, _tuning, _comparison, _firmness, _test)
+    own = [presenter(name).section for name in study.families]
+    for section in (*sections, *own, _diagnostics, _coefficients):
         section(page, study)
     page.heading("Method")
     page.say(design.refit(study))
@@ -45,14 +44,14 @@ def report(study: Reported) -> Page:
 
 def _answer(page: Page, study: Reported) -> None:
     page.lead(answer.headline(study))
-    page.say(study.chosen != "mean" and answer.shape(study), answer.error(study))
-    if (terms := len(study.model.terms())) <= MOST_WRITTEN_TERMS:
-        page.quote(equation.equation(study))
-        page.say(equation.key(study))
-    else:
+    page.say(not study.is_mean and answer.shape(study), answer.error(study))
+    if 0 < (terms := len(study.model.terms())) <= MOST_WRITTEN_TERMS:
+        page.quote(study.equation)
+        page.say(answer.equation_key(study))
+    elif terms:
         page.say(f"The equation has {terms:,} terms; see the coefficients under Diagnostics.")
-    page.say(study.chosen == "bent-line" and bends.flat_segment(study))
-    page.figure("fit", compose([partial(fit_figures.fit, study=study)], 2.7))
+    page.say(presenter(study.chosen).beside_the_answer(study))
+    page.draw("fit", [partial(fit_figures.fit, study=study)], 2.7)
     if found := cautions.cautions(study):
         page.heading("What to watch for", 3)
         page.bullets(found)
@@ -75,21 +74,18 @@ def _data(page: Page, study: Reported) -> None:
 def _tuning(page: Page, study: Reported) -> None:
     page.heading("Tuning each family")
     page.say(design.split(study), design.folds(study), choice.left_out(study))
-    curves = {
-        family_name(name): nested.curve
-        for name, nested in reversed(study.families.items())
-        if name not in ("mean", "line")
-    }
+    tuned = [name for name in reversed(study.families) if name not in registry.names("always")]
+    curves = {family_name(name): study.families[name].curve for name in tuned}
     page.bullets(
-        sentences(tuning.winner(curve, study.x), name == "bent line" and tuning.location(study))
-        for name, curve in curves.items()
+        sentences(tuning.winner(curve, study.x), presenter(name).on_the_tuning(study))
+        for name, curve in zip(tuned, curves.values(), strict=True)
     )
-    if study.location_curve and not study.options.bends:
-        curves["one bend, by place"] = study.location_curve
+    for name in tuned:
+        curves |= presenter(name).side_curves(study)
     if drawn := {name: curve for name, curve in curves.items() if len(curve.candidates) > 1}:
         _curves(page, study, drawn)
-    if (ridge := drawn.get("ridge")) and ridge.rows.predictors.shape[1] > 1:
-        page.figure("ridge", compose([partial(curve_figures.ridge_weights, study=study)], 2.7))
+    for name in tuned:
+        presenter(name).tuning_section(page, study)
 
 
 def _curves(page: Page, study: Reported, curves: dict[str, Curve]) -> None:
@@ -118,11 +114,11 @@ def _comparison(page: Page, study: Reported) -> None:
         errors = tables.comparison(study).drop(columns=["difference", "lower", "upper"])
         page.table(
             "comparison",
-            tables.estimates(errors, answer.negligible_mse(study.curve.rows)),
+            tables.estimates(errors, study.curve.rows),
             f"Mean squared errors{unit and f' in {unit}'}, from the simplest family to the most "
             "flexible. CV MSE is that of the best candidate; nested MSE is the fair comparison.",
         )
-        page.figure("comparison", compose([partial(choice_figures.comparison, study=study)], 1.7))
+        page.draw("comparison", [partial(choice_figures.comparison, study=study)], 1.7)
 
 
 def _test(page: Page, study: Reported) -> None:
@@ -130,32 +126,12 @@ def _test(page: Page, study: Reported) -> None:
         return
     page.heading("The test set")
     page.say(choice.test(study))
-    if answer.is_exact(study):
+    if study.is_exact:
         return
     scores = tables.estimates(tables.test_scores(study))
     page.table("test", scores, f"Scores on the test rows. {choice.RSE}")
-    if study.chosen != "mean":
-        page.figure("test", compose([partial(fit_figures.test_set, study=study)], 2.0))
-
-
-def _bend(page: Page, study: Reported) -> None:
-    if study.bend is None or study.x is None:
-        return
-    page.heading("Is there a bend?")
-    page.say(bends.straightness(study))
-    page.say(bends.whereabouts(study))
-    page.say(study.chosen != "bent-line" and bends.flat_segment(study))
-    if bends.is_supported(study):
-        y = target(study)
-        page.table(
-            "segments",
-            tables.segments(study),
-            f"Segments of {study.x.label}, and the change in {titled(y.label, y.unit)} per "
-            f"{step(study.x)}. The 95% intervals allow for the bends being estimated.",
-        )
-    if count := len(study.bend.bends):
-        panels = [partial(fit_figures.bend_profile, study=study, index=j) for j in range(count)]
-        page.figure("profile", compose(panels, 2.0, 2, [""] * count), fit_figures.PROFILE)
+    if not study.is_mean:
+        page.draw("test", [partial(fit_figures.test_set, study=study)], 2.0)
 
 
 def _firmness(page: Page, study: Reported) -> None:
@@ -169,9 +145,9 @@ def _firmness(page: Page, study: Reported) -> None:
         figure = compose(panels, 1.4, 3 if len(wins) == 3 else 2, [""] * len(wins))
         page.figure("stability", figure, "How often each candidate won, over the shuffles.")
     page.say(choice.more_data(study))
-    if study.learning_curve and study.chosen != "mean" and not answer.is_exact(study):
+    if study.learning_curve and not study.is_mean and not study.is_exact:
         draw = partial(choice_figures.learning_curve, curve=study.learning_curve, y=target(study))
-        page.figure("learning", compose([draw], 1.8))
+        page.draw("learning", [draw], 1.8)
 
 
 def _diagnostics(page: Page, study: Reported) -> None:
@@ -187,7 +163,8 @@ def _diagnostics(page: Page, study: Reported) -> None:
             lambda axes: residual_figures.influence(axes, found, data.lines, data.line_word),
         ]
         # The mean has one fitted value and one leverage, so only its Q-Q plot shows anything.
-        page.figure("residuals", compose(panels[1:2] if study.chosen == "mean" else panels, 2.2))
+        shown = panels[1:2] if study.is_mean else panels[: 2 + bool(found.leverage.any())]
+        page.draw("residuals", shown, 2.2)
 
 
 def _coefficients(page: Page, study: Reported) -> None:
@@ -198,18 +175,18 @@ def _coefficients(page: Page, study: Reported) -> None:
     caption = sentences(
         "Coefficients.",
         checks.coefficients(study),
-        long and equation.key(study),
+        long and answer.equation_key(study),
         _cut(len(frame), MOST_ROWS),
         len(frame) > MOST_ROWS and "results.json has the whole equation.",
     )
     # Without intervals, a short table would only repeat the equation.
     if long or ("lower" in frame and len(frame) > 1):
         page.table(
-            "coefficients", frame.head(MOST_ROWS), caption, equation.digits(study) if long else 3
+            "coefficients", frame.head(MOST_ROWS), caption, study.model.digits if long else 3
         )
     else:
-        page.say(study.chosen != "mean" and checks.coefficients(study))
-    if any(column.levels for column in study.model.encoding.columns):
+        page.say(not study.is_mean and checks.coefficients(study))
+    if any(column.levels for column in study.model.preparation.columns):
         page.say(choice.NEW_CATEGORY, "Predictions mark and count such rows.")
 
 

@@ -5,9 +5,9 @@ import shlex
 import numpy as np
 
 from foldbook.studies.analysis import Analysis
-from foldbook.studies.results import Reported
-from foldbook.views.sentences.quantities import sentences
-from foldbook.wording import plural
+from foldbook.studies.reported import Reported
+from foldbook.views.sentences.quantities import sentences, the
+from foldbook.wording import listing, plural
 
 
 def cautions(study: Reported) -> list[str]:
@@ -19,7 +19,7 @@ def cautions(study: Reported) -> list[str]:
 def two_valued(study: Analysis) -> str:
     """That a yes-or-no target has been treated as a quantity."""
     y = study.data.y
-    if study.chosen == "mean" or not np.isin(y, [y.min(), y.max()]).all():
+    if study.is_mean or not np.isin(y, [y.min(), y.max()]).all():
         return ""
     return (
         f"There are only two values of {study.data.target.label}. Read a prediction as the average "
@@ -33,6 +33,7 @@ def picked(study: Analysis) -> str:
     if study.options.x or x is None or len(columns) == 1:
         return ""
     folds, others = sum(picks.values()), [c.name for c in columns if c.name != x.name]
+    wider = [the(n) for n, f in study.families.items() if len(f.models[0].preparation.columns) > 1]
     features = shlex.quote(",".join(others)) if len(others) <= 15 else "…"
     return sentences(
         f"No x was named, so foldbook picked {x.name}, "
@@ -42,6 +43,10 @@ def picked(study: Analysis) -> str:
             else "the only predictor that is not a category."
         ),
         "The lines and curves use it alone"
-        + (", while ridge uses every predictor." if "ridge" in study.families else "."),
+        + (
+            f", while {listing(wider)} use{'s' * (len(wider) == 1)} every predictor."
+            if wider
+            else "."
+        ),
         f"To give curves the others too, use --x {shlex.quote(x.name)} --features {features}",
     )

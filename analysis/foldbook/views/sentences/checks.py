@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from foldbook.core.fit import LeastSquaresFit
 from foldbook.inference.diagnostics import Diagnostics
 from foldbook.studies.analysis import Analysis
+from foldbook.views.sentences.presenter import presenter
 from foldbook.views.sentences.quantities import sentences
 from foldbook.wording import fixed, number, p_value, plural
 
@@ -59,7 +61,7 @@ def neighbours(study: Analysis) -> str:
 
 def influence(study: Analysis) -> str:
     diagnostics, data = study.diagnostics, study.data
-    if diagnostics.exact:
+    if diagnostics.exact or not diagnostics.leverage.any():
         return ""
     row = diagnostics.cooks_distance.argmax()
     distance, alone = diagnostics.cooks_distance[row], int((diagnostics.leverage > 1 - 1e-8).sum())
@@ -86,21 +88,14 @@ def collinearity(diagnostics: Diagnostics) -> str:
 
 def coefficients(study: Analysis) -> str:
     """What the coefficient table's intervals assume, or why it has none."""
-    diagnostics = study.diagnostics
-    if study.chosen == "ridge":
-        return "Ridge shrinks its coefficients on purpose, so they have no intervals or p-values."
+    diagnostics, own = study.diagnostics, presenter(study.chosen).on_the_coefficients(study)
+    if not isinstance(study.fit, LeastSquaresFit):
+        return own
     if all(each.interval is None for each in diagnostics.coefficients):
         sampled = len(diagnostics.rows) < len(study.data)
         return "Coefficients have no intervals here, as only a sample was examined." * sampled
     return sentences(
         "The 95% intervals allow for uneven spread"
         + ("." if study.plan.units is None else " and for rows that are not independent."),
-        study.chosen == "polynomial" and "They treat the degree as known.",
-        study.chosen == "bent-line" and "They treat each bend as known.",
-        is_searched(study) and "A p-value for a bend found by search would mislead; none is shown.",
+        own,
     )
-
-
-def is_searched(study: Analysis) -> bool:
-    """Whether the data had a say in where the chosen model bends."""
-    return study.chosen == "bent-line" and len(study.options.bends or ()) != 1

@@ -4,7 +4,6 @@ import numpy as np
 
 from foldbook.inference.comparison import Difference
 from foldbook.studies.analysis import Analysis
-from foldbook.views.sentences import answer
 from foldbook.views.sentences.quantities import amount, amounts, capital, sentences, target, the
 from foldbook.wording import listing, percent, plural
 
@@ -41,8 +40,10 @@ def verdict(study: Analysis) -> str:
     undercut = any(compared.differences[name, lowest].estimate < 0 for name in barred)
     least = f"{capital(the(lowest))} has the lowest nested error{' of the rest' * undercut}"
     return sentences(
-        barred
-        and "Ridge is shown but cannot be chosen: on one predictor it is only a flatter line.",
+        *(
+            f"{capital(the(name))} is shown but cannot be chosen: {why}."
+            for name, why in barred.items()
+        ),
         f"{least}, and is chosen."
         if chosen == lowest
         else f"{least}, but {the(chosen)} is simpler and close enough that the gap may be "
@@ -88,7 +89,7 @@ def test(study: Analysis) -> str:
     interval, nested = scored.error.interval, study.families[study.chosen].mse
     rows = plural(len(plan.test), "latest row" if plan.design == "forward" else "test row")
     opening = f"Fitted to the training rows and scored once on the {rows}, {the(study.chosen)}"
-    if answer.is_exact(study):
+    if study.is_exact:
         return f"{opening} is exact."
     return sentences(
         f"{opening} has an RMSE of {amount(scored.scores.rmse, y)}"
@@ -105,9 +106,9 @@ def more_data(study: Analysis) -> str:
     curve = study.learning_curve
     if study.plan.design == "forward":
         return "There is no learning curve: in time order, fewer rows are also different rows."
-    if curve is None or answer.is_exact(study):
+    if curve is None or study.is_exact:
         return ""
-    if study.chosen == "mean":
+    if study.is_mean:
         return "More rows would barely improve the mean, but might reveal a weak relationship."
     gain = curve.gain_from_doubling
     share = "under 1%" if gain < 0.01 else f"about {percent(gain)}"

@@ -5,17 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
+from foldbook import registry
+from foldbook.core.family import Parameter
+from foldbook.core.terms import date
 from foldbook.datasets import Column
 from foldbook.studies.analysis import Analysis
-from foldbook.studies.rounding import roughly
-from foldbook.wording import distinct, fixed, number, plural
+from foldbook.wording import distinct, fixed, number, roughly
 
 #: Stand-ins for the columns of a plain `Curve` or `Fit`.
 X, Y = Column("x"), Column("y")
-_NAMES = {"line": "straight line", "bent-line": "bent line"}
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
 def target(study: Analysis) -> Column:
@@ -57,7 +55,7 @@ def amounts(interval: Sequence[float], column: Column) -> str:
 
 def level(value: float, y: Column) -> str:
     """A value of y, with more digits where y varies little for its size."""
-    return _with_unit(number(value, digits_for(y)), y)
+    return _with_unit(number(value, y.digits), y)
 
 
 def place(value: float, column: Column) -> str:
@@ -79,7 +77,7 @@ def span(ends: Sequence[float], column: Column) -> str:
         with_time = high - low < 20 or 0 < ends[-1] - ends[0] < 1
         return " to ".join(date(end if with_time else round(end)) for end in ends)
     if not 1e-3 < high - low < 1e11:
-        return _with_unit(" to ".join(distinct(ends, digits_for(column))), column)
+        return _with_unit(" to ".join(distinct(ends, column.digits)), column)
     decimals = max(0, 2 - math.floor(math.log10(high - low)))
     # One far value stretches the range, and must not round the others to a single digit.
     size = max(abs(end) for end in ends) or 1
@@ -99,37 +97,35 @@ def located(estimate: float, interval: Sequence[float], column: Column) -> tuple
     return _with_unit(middle, column), _with_unit(f"{low} to {high}", column)
 
 
-def date(days: float) -> str:
-    """Days since 1970 as `1 Mar 2024`, with the time unless it is midnight.
-
-    >>> date(19783), date(19783.5)
-    ('1 Mar 2024', '1 Mar 2024 12:00')
-    """
-    day, time = str(np.datetime64(round(days * 86_400), "s")).split("T")
-    year, month, of_month = day.rsplit("-", 2)
-    clock = "" if time == "00:00:00" else " " + time.removesuffix(":00")
-    return f"{int(of_month)} {_MONTHS[int(month) - 1]} {year}{clock}"
-
-
 def family_name(family: str) -> str:
     """A family as a table or a legend names it."""
-    return _NAMES.get(family, family)
+    return the(family).removeprefix("the ")
 
 
 def the(family: str) -> str:
     """A family as a sentence names it."""
-    return family if family == "ridge" else f"the {family_name(family)}"
+    return registry.family_class(family).label or f"the {family.replace('-', ' ')}"
 
 
 def candidate(parameter: str, value: Any, x: Column | None = None) -> str:
     """One of a family's candidates, such as `degree 3`, `λ = 12.5` or `2 bends`."""
-    if parameter == "penalty":
-        return f"λ = {number(value, trim=True)}"
-    if parameter == "bend":
-        return f"a bend at {place(value, x or X)}"
-    if parameter == "number of bends":
-        return plural(int(value), "bend")
-    return str(value) if parameter == "shape" else f"{parameter} {value}"
+    if isinstance(value, dict):
+        return ", ".join(candidate(name, each) for name, each in value.items())
+    shown = Parameter(parameter)
+    text = value if isinstance(value, str) else number(value, trim=True)
+    text = place(value, x or X) if shown.axis == "x" else text
+    return shown.written.format(text, s="s" * int(value != 1))
+
+
+def rate(slope: float, x: Column, y: Column) -> str:
+    """A slope in words, such as `falls by 4.4 ccf per °F`."""
+    width = (x.high or 0) - (x.low or 0)
+    if abs(slope) * width <= 1e-10 * ((y.high or 0) - (y.low or 0)):
+        return "stays level"
+    return sentences(
+        f"{'rises' if slope > 0 else 'falls'} by {amount(abs(slope), y)} per {step(x)}",
+        x.kind == "date" and width > 3 * 365.25 and f"({amount(abs(slope) * 365.25, y)} a year)",
+    )
 
 
 def bare(column: Column) -> Column:
@@ -145,12 +141,6 @@ def capital(text: str) -> str:
 def sentences(*parts: object) -> str:
     """A paragraph of the parts that apply; the others are empty, None or False."""
     return " ".join(str(part) for part in parts if part)
-
-
-def digits_for(column: Column) -> int:
-    """Significant figures that show a hundredth of the column's range."""
-    low, high = column.low or 0.0, column.high or 0.0
-    return 3 + int(math.log10(1 + abs(high) / (high - low))) if high > low else 3
 
 
 def _with_unit(text: str, column: Column) -> str:

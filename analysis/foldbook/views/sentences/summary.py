@@ -1,7 +1,7 @@
 """What someone at the terminal should know besides the headline, without opening the report."""
 
 from foldbook.studies.by_group import GroupedAnalysis
-from foldbook.studies.results import Reported
+from foldbook.studies.reported import Reported
 from foldbook.views.markdown import one_line
 from foldbook.views.sentences import choice, design
 

@@ -3,19 +3,21 @@
 import numpy as np
 
 from foldbook.core.curve import Curve
+from foldbook.core.family import Parameter
 from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
 from foldbook.inference.resampling import Stability
 from foldbook.options.spelling import quoted, suggestion
 from foldbook.studies.analysis import Analysis
-from foldbook.views.sentences.quantities import X, candidate, place, sentences, span, the
+from foldbook.views.sentences.presenter import presenter
+from foldbook.views.sentences.quantities import X, candidate, sentences, span, the
 from foldbook.wording import listing, number, plural
 
 
 def curve_of(study: Analysis, family: str | None = None) -> Curve:
     """The chosen family's curve, or another's, or with "bend-location" that of one bend."""
-    if family == "bend-location" and study.location_curve:
-        return study.location_curve
+    if family and family not in study.families and family in study.side_curves:
+        return study.side_curves[family]
     if (family := family or study.chosen) not in study.families:
         advice = suggestion(family, study.families)
         raise FoldbookError(f"This study has no curve for {quoted(family)}. {advice}")
@@ -34,48 +36,31 @@ def winner(curve: Curve, x: Column | None = None) -> str:
     elif curve.best_mse <= curve.mse.min() * (1 + 1e-9) + curve.rows.rounding_mse:
         outcome = f"the choice is {best}, the simplest of those that tie"
     elif family.cautious:
-        extra = "a freer shape" if parameter == "shape" else "an extra bend"
-        outcome = f"the choice is {best}. The error is lower with {lowest}, but {extra} "
+        outcome = f"the choice is {best}. The error is lower with {lowest}, but a freer shape "
         outcome += "must win clearly"
     else:
         outcome = f"the choice is {best}, the simplest within a standard error of {lowest}"
     missing = listing((candidate(parameter, value, x) for value in curve.left_out), most=4)
     return sentences(
         f"For {the(family.name)}, {outcome}.",
-        parameter == "penalty" and penalty_end(curve),
+        presenter(family.name).on_the_winner(curve),
         missing and f"Left out, as some fold could not fit them ({family.requirement}): {missing}.",
     )
 
 
-def penalty_end(curve: Curve) -> str:
-    """What it means when an end of the λ grid wins."""
-    if len(curve.candidates) == 1:
-        return ""
-    if curve.best == 0:
-        return "This choice is plain least squares: shrinking the weights does not help."
-    if curve.best == curve.candidates.min():
-        return "This choice is the weakest penalty tried: the weights need little or no shrinking."
-    if curve.best < curve.candidates.max():
-        return ""
-    if curve.fit().degrees_of_freedom < 0.05:
-        return (
-            "This choice is the strongest penalty: every weight all but vanishes, leaving the mean."
-        )
-    return "This choice is the strongest penalty tried, so a stronger one may do better."
-
-
 def wins(stability: Stability, x: Column | None = None) -> str:
     """Which candidates won over the fold seeds, as a clause."""
-    parameter, counts = stability.parameter, stability.wins
+    parameter, counts = Parameter(stability.parameter), stability.wins
     winners, total = stability.candidates[counts > 0], counts.sum()
     top = candidate(parameter, stability.candidates[counts.argmax()], x)
     if len(winners) == 1:
         return f"{top} won every time"
-    if parameter == "bend":
-        return f"the best place for one bend ran from {span([min(winners), max(winners)], x or X)}"
-    if parameter == "penalty":
+    if parameter.axis == "x":
+        places = span([min(winners), max(winners)], x or X)
+        return f"the best place for one {parameter} ran from {places}"
+    if parameter.axis == "log":
         low, high = (number(end, trim=True) for end in (min(winners), max(winners)))
-        return f"the best λ ran from {low} to {high}"
+        return f"the best {parameter.heading.split()[-1]} ran from {low} to {high}"
     return f"{top} won {counts.max()} of {total}"
 
 
@@ -97,15 +82,4 @@ def stability(study: Analysis) -> str:
         lucky
         and f"So {candidate(curve.family.parameter, curve.best, study.x)} owes its win here partly "
         "to the shuffle; --repeats 10 would choose more steadily.",
-    )
-
-
-def location(study: Analysis) -> str:
-    """Where cross-validation would put a single bend, when the bends were found by search."""
-    curve = study.location_curve
-    if not (curve and study.x and study.bend and study.bend.bends) or study.options.bends:
-        return ""
-    return (
-        "Each fold finds its bends afresh by least squares. Held at one place in every fold, a "
-        f"single bend does best near {place(curve.best, study.x)}."
     )

@@ -1,10 +1,10 @@
 """Sentences on whether the line bends, where, and what a flat segment means."""
 
+from foldbook import registry
 from foldbook.datasets import Column
 from foldbook.families.bent_line.intervals import Bend
 from foldbook.families.bent_line.straightness import FEWEST_UNITS
 from foldbook.studies.analysis import Analysis
-from foldbook.views.sentences import answer
 from foldbook.views.sentences.quantities import (
     exact_place,
     level,
@@ -50,13 +50,14 @@ def straightness(study: Analysis) -> str:
     if bend.p_value >= LEVEL:
         return sentences(
             f"The test finds no bend: it cannot rule out a straight line in {x.label} ({p}).",
-            chosen in ("bent-line", "polynomial")
+            study.curve.family.accepts == "curve"
+            and chosen not in registry.names("always")
             and f"Cross-validation still prefers {the(chosen)}, so treat its shape as tentative.",
         )
     return sentences(
         f"The relation with {x.label} is not a straight line ({p}).",
         "A smooth curve would fail this test too, so it does not prove a sharp corner.",
-        chosen in ("mean", "line") and "Even so, no curve predicts clearly better.",
+        chosen in registry.names("always") and "Even so, no curve predicts clearly better.",
     )
 
 
@@ -65,7 +66,7 @@ def whereabouts(study: Analysis) -> str:
     bend, x = study.bend, study.x
     if bend is None or x is None or not bend.bends:
         return ""
-    exact = answer.is_exact(study) and study.chosen == "bent-line"
+    exact = study.is_exact and study.chosen == "bent-line"
     places = listing(
         exact_place(each.estimate, x)
         if exact

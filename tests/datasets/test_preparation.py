@@ -4,8 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from foldbook.datasets import Encoding
+from foldbook.datasets.new_cells import read_cells
 from foldbook.errors import FoldbookError
+from foldbook.prepare.preparation import Preparation
+from foldbook.storage import plain, restored
 from foldbook.tables import read_table
 
 TRAIN, TEST = np.arange(5), np.array([5, 6])
@@ -18,21 +20,21 @@ def data(prepared):
 
 
 def test_only_training_rows_shape_the_encoding(data):
-    encoding = Encoding.learn(data, TRAIN)
-    assert [term.level for term in encoding.terms] == [None, "8", "7"]
+    encoding = Preparation.learn(data.cells, TRAIN)
+    assert [term.level for term in encoding.inputs] == [None, "8", "7"]
     assert (encoding.columns[0].low, encoding.columns[0].high) == (1, 5)
-    assert encoding.matrix(data, TEST).tolist() == [[6, 0, 1], [99, 0, 0]]
-    assert (encoding.unseen(data, TRAIN), encoding.unseen(data, TEST)) == (0, 1)
+    assert encoding.matrix(data.cells, TEST).tolist() == [[6, 0, 1], [99, 0, 0]]
+    assert (encoding.unseen(data.cells, TRAIN), encoding.unseen(data.cells, TEST)) == (0, 1)
 
 
 def test_a_saved_encoding_keeps_and_marks_every_new_row(data):
-    saved = json.dumps(Encoding.learn(data, TRAIN).to_dict(), allow_nan=False)
+    saved = json.dumps(plain(Preparation.learn(data.cells, TRAIN)), allow_nan=False)
     new = pd.DataFrame({"C": [7.0, 3.0, None, 8.0], "X": ["5", "6", "oops", "inf"]})
-    encoded = Encoding.from_dict(json.loads(saved)).apply(read_table(new))
-    assert encoded.matrix.tolist() == [[5, 0, 1], [6, 0, 0], [0, 0, 0], [0, 0, 0]]
+    opened = restored(Preparation, json.loads(saved))
+    encoded = read_cells(read_table(new), opened.columns)
+    assert opened.matrix(encoded.cells)[:2].tolist() == [[5, 0, 1], [6, 0, 0]]
     assert encoded.scorable.tolist() == [True, True, False, False]
     assert encoded.extrapolated.tolist() == [False, True, False, False]
-    assert encoded.new_category.tolist() == [False, True, False, False]
     assert encoded.notes.tolist() == [
         "",
         "x is outside the range fitted; c is a new category",

@@ -1,0 +1,87 @@
+"""A fit together with all that was learned before it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from foldbook.core.fit import Fit
+from foldbook.core.rows import Array, Rows
+from foldbook.core.terms import Term, written_equation
+from foldbook.prepare.columns import Cells
+from foldbook.prepare.preparation import EVERY, Index, Preparation
+from foldbook.prepare.target import Target
+
+
+@dataclass(frozen=True, eq=False)
+class Recipe:
+    """What one training set taught, before any fit."""
+
+    preparation: Preparation
+    target: Target
+
+    @property
+    def key(self) -> object:
+        """Recipes with the same key give the same rows, and so can share their summaries."""
+        return tuple(column.name for column in self.preparation.columns), self.preparation.coded
+
+    def rows(self, cells: Cells, y: Array, weights: Array | None, index: Index = EVERY) -> Rows:
+        predictors, inputs = self.preparation.matrix(cells, index), self.preparation.inputs
+        return Rows(predictors, y[index], None if weights is None else weights[index], inputs)
+
+    def model(self, family: str, fit: Fit) -> "Model":
+        return Model(self.preparation, self.target, family, fit)
+
+
+@dataclass(frozen=True, eq=False)
+class Model(Recipe):
+    """`preparation` makes the predictors of `fit`, and `target` says what it predicts."""
+
+    family: str
+    fit: Fit
+
+    def at(self, predictors: Array) -> Array:
+        """Predictions in the user's units, for a matrix from `preparation`."""
+        return self.fit.at(predictors)
+
+    def effect(self, position: int, values: Array, rows: Rows) -> Array:
+        """The mean prediction of a sample of these rows, with one input set to each value."""
+        sample = rows.take(
+            slice(None, None, len(rows) // 200 + 1 if len(rows.inputs) > 1 else len(rows))
+        )
+        predictors = np.tile(sample.predictors, (len(values), 1))
+        predictors[:, position] = values.repeat(len(sample))
+        each = self.at(predictors).reshape(len(values), -1)
+        return np.average(each, axis=1, weights=sample.weights)
+
+    def terms(self) -> list[Term]:
+        """The equation's terms, with each category's commonest level as its baseline."""
+        terms, inputs = self.fit.terms(self.preparation.inputs), self.preparation.inputs
+        own = {t.factors[0].input: t.coefficient for t in terms if len(t.factors) == 1}
+        firsts = {
+            i.column: own[i] for i in inputs if i in own and (i.level,) == i.column.levels[:1]
+        }
+        rebased = []
+        for value, factors in terms:
+            column, level = factors[0].input if len(factors) == 1 else (None, None)
+            if not factors:
+                rebased.append(Term(value + sum(firsts.values())))
+            elif column is None or column not in firsts:
+                rebased.append(Term(value, factors))
+            elif level != column.levels[0]:
+                rebased.append(Term(value - firsts[column], factors))
+        return rebased
+
+    @property
+    def digits(self) -> int:
+        """Enough for terms that cancel, and for a y that varies little for its size."""
+        return max(self.fit.digits, self.target.column.digits + 2)
+
+    @property
+    def equation(self) -> str:
+        """A term that is only rounding is written as the zero that it is."""
+        dust = 1e-11 * ((self.target.column.high or 0) - (self.target.column.low or 0))
+        terms = [
+            Term(0.0 if abs(value) * np.prod([f.size for f in factors]) <= dust else value, factors)
+            for value, factors in self.terms()
+        ]
+        return written_equation(self.target.name, terms, self.digits)

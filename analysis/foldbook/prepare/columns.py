@@ -1,0 +1,73 @@
+"""A table's columns, and the inputs that a model makes of them."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+Kind = Literal["number", "date", "category"]
+
+
+@dataclass(frozen=True)
+class Column:
+    """A category has `levels`, most frequent first; a number or date has `low` and `high`.
+
+    Dates are days since 1970-01-01.
+    """
+
+    name: str
+    kind: Kind = "number"
+    label: str = ""
+    unit: str = ""
+    levels: tuple[str, ...] = ()
+    low: float | None = None
+    high: float | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "label", self.label or self.name)
+
+    @property
+    def digits(self) -> int:
+        """Significant figures that show a hundredth of the range."""
+        low, high = self.low or 0.0, self.high or 0.0
+        return 3 + int(np.log10(1 + abs(high) / (high - low))) if high > low else 3
+
+    def learned(self, values: np.ndarray) -> "Column":
+        """This column with the range of `values`, or with the levels that those codes use."""
+        if self.kind != "category":
+            return replace(self, low=float(values.min()), high=float(values.max()))
+        counts = np.bincount(values)
+        order = sorted(np.flatnonzero(counts), key=lambda code: (-counts[code], self.levels[code]))
+        return replace(self, levels=tuple(self.levels[code] for code in order))
+
+    def codes_of(self, labels: tuple[str, ...]) -> np.ndarray:
+        """Each label's position in `levels`, or -1."""
+        position = {level: code for code, level in enumerate(self.levels)}
+        return np.array([position.get(label, -1) for label in labels], dtype=np.int32)
+
+
+class Input(NamedTuple):
+    """One column of a model's matrix: a number, a category's codes, or 1 where a level holds."""
+
+    column: Column
+    level: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.column.name if self.level is None else f"[{self.column.name} = {self.level}]"
+
+    @property
+    def label(self) -> str:
+        return self.column.label + ("" if self.level is None else f" = {self.level}")
+
+    @property
+    def is_number(self) -> bool:
+        return self.level is None and self.column.kind != "category"
+
+
+class Cells(NamedTuple):
+    """For each column `length` values: floats, or positions in its `levels` and -1 for none."""
+
+    columns: tuple[Column, ...]
+    values: tuple[np.ndarray, ...]
+    length: int

@@ -1,0 +1,1 @@
+"""A presenter for each family that has more to say than the plain one."""
