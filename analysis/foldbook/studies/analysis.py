@@ -20,6 +20,7 @@ from foldbook.inference import resampling
 from foldbook.inference.diagnostics import Diagnostics, diagnose_rows
 from foldbook.inference.means import ErrorEstimate, error_estimate
 from foldbook.options import Options
+from foldbook.prepare.preparation import Preparation
 from foldbook.studies import extras
 from foldbook.studies.held_out import HeldOut
 from foldbook.studies.plan import Plan, make_plan
@@ -141,7 +142,7 @@ class Analysis:
     @cached_property
     def rows(self) -> Rows:
         """All rows used, with the columns of `model`."""
-        return self.recipes.rows(self.recipes.final(self.curve.family))
+        return self.inputs_for(self.curve.family)[1]
 
     @cached_property
     def held_out(self) -> HeldOut:
@@ -186,11 +187,7 @@ class Analysis:
             family, best = nested.curve.family, nested.curve.best
             if type(family).inspect is not Family.inspect:
                 log.info("Looking closer: %s", name)
-                own = (
-                    self.rows
-                    if name == self.chosen
-                    else self.recipes.rows(self.recipes.final(family))
-                )
+                own = self.rows if name == self.chosen else self.inputs_for(family)[1]
                 found[name] = family.inspect(best, own, self.plan.units, options.seed, tried)
         return found
 
@@ -251,3 +248,8 @@ class Analysis:
             replicates=resampling.jackknife(self.curve.family, self.curve.best, self.rows, blocks),
             clustering=self.held_out.clustering,
         )
+
+    def inputs_for(self, family: Family) -> tuple[Preparation, Rows]:
+        """All rows used, with the columns that this family takes."""
+        recipe = self.recipes.final(family)
+        return recipe.preparation, self.recipes.rows(recipe)

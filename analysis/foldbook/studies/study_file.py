@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import yaml
 
 from foldbook.errors import FoldbookError
-from foldbook.options import Options
+from foldbook.options import Options, parse_option
 from foldbook.options.spelling import quoted
 from foldbook.studies.migration import FORMAT, check_format, settings_from_format_1
 from foldbook.tables.disk import decode, read_bytes
@@ -75,11 +75,20 @@ class _TextLoader(yaml.SafeLoader):
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
         seen = set()
-        for key, _ in node.value:
+        for key, value in node.value:
             if str(key.value) in seen:
                 raise yaml.MarkedYAMLError(None, None, f"{key.value} is set twice", key.start_mark)
-            seen.add(str(key.value))
+            # A line added to a report's study file overrides the default recorded above it.
+            if not _is_default(key.value, self.construct_object(value, deep=True)):
+                seen.add(str(key.value))
         return super().construct_mapping(node, deep)
+
+
+def _is_default(name: Any, value: Any) -> bool:
+    try:
+        return isinstance(name, str) and parse_option(name, value) == parse_option(name, None)
+    except FoldbookError:
+        return False
 
 
 class _InlineLists(yaml.SafeDumper):

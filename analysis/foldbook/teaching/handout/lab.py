@@ -79,7 +79,9 @@ class Lab:
         """The other families, and the mean, whose errors are within the winner's standard error."""
         best = self.curves[self.winner]
         limit = best.best_mse + best.se[best.candidates == best.best][0]
-        errors = {the(name): c.best_mse for name, c in self.curves.items() if c is not best}
+        errors = {
+            the(c.family.name): c.best_mse for name, c in self.curves.items() if c is not best
+        }
         errors["the mean"] = self.degrees.mse[0]
         return [name for name, mse in errors.items() if mse <= limit]
 
