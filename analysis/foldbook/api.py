@@ -23,7 +23,7 @@ from foldbook.studies.new_rows import as_table
 from foldbook.studies.reported import Reported
 from foldbook.studies.study_file import read_study_file, upgrade_note
 from foldbook.views import groups, tables
-from foldbook.views.sentences import answer, tuning
+from foldbook.views.sentences import answer, choice
 from foldbook.views.sentences.presenter import presenter
 
 if TYPE_CHECKING:
@@ -97,7 +97,7 @@ class Study(Reported, _Finished):
             family: For "curve", a family other than the chosen one, or "bend-location".
         """
         if name == "curve":
-            return tables.curve(tuning.curve_of(self, family))
+            return tables.curve(choice.curve_of(self, family))
         known = tables.BY_NAME | {
             k: v for each in FAMILIES for k, v in presenter(each).tables().items()
         }

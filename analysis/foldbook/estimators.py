@@ -15,9 +15,8 @@ from foldbook.core.family import Family
 from foldbook.core.rows import Array, Rows
 from foldbook.core.rules import Infeasible
 from foldbook.errors import FoldbookError
-from foldbook.families.baselines import Line, Mean
 from foldbook.families.bent_line.family import BentLine
-from foldbook.families.polynomial.family import Polynomial
+from foldbook.families.polynomial.family import Line, Mean, Polynomial
 from foldbook.families.ridge.family import Ridge
 
 

@@ -16,8 +16,8 @@ class Entry(NamedTuple):
 
 #: From the simplest to the most flexible: the order in which close results are settled.
 FAMILIES = {
-    "mean": Entry("baselines:Mean", "polynomial:MeanPresenter", "always"),
-    "line": Entry("baselines:Line", "polynomial:PolynomialPresenter", "always"),
+    "mean": Entry("polynomial.family:Mean", "polynomial:MeanPresenter", "always"),
+    "line": Entry("polynomial.family:Line", "polynomial:PolynomialPresenter", "always"),
     "ridge": Entry("ridge.family:Ridge", "ridge:RidgePresenter"),
     "bent-line": Entry("bent_line.family:BentLine", "bent_line:BentLinePresenter"),
     "polynomial": Entry("polynomial.family:Polynomial", "polynomial:PolynomialPresenter"),

@@ -3,8 +3,7 @@ import pytest
 from sklearn import model_selection as sk
 
 import foldbook as fb
-from foldbook.core.designs import as_folds
-from foldbook.core.splits import hold_out_groups, hold_out_latest
+from foldbook.core.designs import as_folds, hold_out_groups, hold_out_latest
 
 
 def listed(pairs):

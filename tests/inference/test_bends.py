@@ -9,7 +9,7 @@ import foldbook as fb
 from foldbook.core.rows import Rows
 from foldbook.families.bent_line.family import Shape
 from foldbook.families.bent_line.intervals import infer_bends
-from foldbook.inference.sandwich import sandwich
+from foldbook.inference.coefficients import sandwich
 
 
 def rows_of(gas):

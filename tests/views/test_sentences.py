@@ -10,7 +10,7 @@ import foldbook as fb
 from foldbook.views import style
 from foldbook.views.pages.group_report import MOST_DRAWN, MOST_TABULATED, group_report
 from foldbook.views.pages.report import report
-from foldbook.views.sentences import cautions
+from foldbook.views.sentences import answer
 
 OTHER = np.random.default_rng(1).normal(size=60)
 DAYS = pd.date_range("2024-01-01", periods=60)
@@ -121,7 +121,7 @@ def test_many_folds_are_compared_on_ten(gas):
 def test_a_curve_that_swings_between_its_rows_is_flagged(made):
     x = np.repeat([0, 3, 4, 5, 6, 7], 10)
     study = made(lambda _, noise: 9 * (x % 2) + noise / 9, {"x": x}, models="polynomial")
-    assert any("swings out" in caution for caution in cautions.cautions(study))
+    assert any("swings out" in caution for caution in answer.cautions(study))
 
 
 def test_many_groups_are_cut_short_and_failures_listed():
@@ -143,8 +143,8 @@ def test_an_exact_fit_shows_its_bend_in_full_and_no_rounding_error(made):
 
 
 def test_a_yes_or_no_target_is_pointed_out(made):
-    assert "only two values" in cautions.cautions(made(lambda x, noise: 1.0 * (x + noise > 5)))[-1]
-    assert not cautions.two_valued(made())
+    assert "only two values" in answer.cautions(made(lambda x, noise: 1.0 * (x + noise > 5)))[-1]
+    assert not answer.two_valued(made())
 
 
 def test_large_errors_are_rounded_and_no_figure_is_tall(made):

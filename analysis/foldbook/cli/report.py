@@ -26,7 +26,7 @@ def add_to(commands: Any) -> None:
 def _run(given: argparse.Namespace) -> None:
     from foldbook import api
     from foldbook.publishing.report import STUDY_FILE, check_report_folder, default_folder
-    from foldbook.views.sentences.summary import summary
+    from foldbook.views.sentences.answer import summary
 
     source = Path(given.source).expanduser()
     source = source / STUDY_FILE if (source / STUDY_FILE).is_file() else source

@@ -7,14 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldbook.core.designs import as_folds
+from foldbook.core.designs import as_folds, train_validate_test_split
 from foldbook.core.family import Family
 from foldbook.core.folds import MAX_BLOCKS, Blocks
 from foldbook.core.nested import tune
 from foldbook.core.rows import Array, Rows
 from foldbook.core.rules import choose, feasible
 from foldbook.core.scoring import Scorer
-from foldbook.core.splits import train_validate_test_split
 from foldbook.errors import FoldbookError
 
 

@@ -15,6 +15,9 @@ from foldbook.core.fit import Fit
 from foldbook.core.folds import Blocks
 from foldbook.core.rows import Array, Rows
 
+# A leverage this close to 1 leaves too few digits, so the row is refitted.
+LEAST_SLACK = 1e-5
+
 
 class SumOfSquares(NamedTuple):
     """Weighted squared errors, and the size of the terms that cancelled to give them."""

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from foldbook.core import designs, splits
+from foldbook.core import designs
 from foldbook.core.folds import MAX_BLOCKS, Blocks, Folds, Partition
 from foldbook.core.rows import Array
 from foldbook.datasets import Dataset
@@ -101,11 +101,11 @@ def make_plan(data: Dataset) -> Plan:
     if size == 0:
         train, test = np.arange(n), np.arange(0)
     elif data.groups is not None:
-        train, test = splits.hold_out_groups(data.groups, size, seed=options.seed)
+        train, test = designs.hold_out_groups(data.groups, size, seed=options.seed)
     elif data.times is not None:
-        train, test = splits.hold_out_latest(data.times, size)
+        train, test = designs.hold_out_latest(data.times, size)
     else:
-        train, test = splits.train_test_split(n, size, seed=options.seed)
+        train, test = designs.train_test_split(n, size, seed=options.seed)
     if len(train) < FEWEST_TRAINING_ROWS:
         raise FoldbookError(
             f"The test set leaves {len(train)} of {n} rows to train on, and "

@@ -8,7 +8,7 @@ from typing import Any
 
 from foldbook import __version__
 from foldbook.core.nested import Nested
-from foldbook.families.bent_line.record import BendRecord
+from foldbook.families.bent_line.fit import BendRecord
 from foldbook.options import Options
 from foldbook.storage import plain
 from foldbook.studies import results as r

@@ -8,7 +8,7 @@ from foldbook.core.family import Finding
 from foldbook.core.metrics import Scores
 from foldbook.core.model import Model
 from foldbook.datasets import Column, Dropped, SetAside
-from foldbook.families.bent_line.record import BendRecord, Number
+from foldbook.families.bent_line.fit import BendRecord, Number
 from foldbook.inference.coefficients import Coefficient
 from foldbook.inference.spread import Spread
 from foldbook.prepare.preparation import Preparation

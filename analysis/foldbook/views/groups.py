@@ -8,7 +8,7 @@ import pandas as pd
 
 from foldbook.studies.by_group import GroupedAnalysis
 from foldbook.studies.reported import Reported
-from foldbook.views.families import bend_sentences as bends
+from foldbook.views.families import bent_line as bends
 from foldbook.views.sentences.quantities import (
     amount,
     amounts,

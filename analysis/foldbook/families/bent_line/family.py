@@ -15,7 +15,7 @@ from foldbook.core.summaries import Summary
 from foldbook.errors import FoldbookError
 from foldbook.families.bent_line.fit import BentFit
 from foldbook.families.bent_line.intervals import infer_bends
-from foldbook.families.bent_line.segments import Segments, Shape
+from foldbook.families.bent_line.solution import Segments, Shape
 from foldbook.families.bent_line.space import SortedBlocks
 from foldbook.limits import MAX_BENDS
 

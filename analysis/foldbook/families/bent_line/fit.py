@@ -1,8 +1,8 @@
-"""A fitted bent line."""
+"""A fitted bent line, and what results.json holds of the inference on it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Any, Self
 
 import numpy as np
 
@@ -10,6 +10,8 @@ from foldbook.core.fit import LeastSquaresFit
 from foldbook.core.rows import Array
 from foldbook.core.terms import Factor, Term, round_origin, straight_terms
 from foldbook.prepare.columns import Input
+
+Number = float | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,3 +98,39 @@ class BentFit(LeastSquaresFit):
     @property
     def _written_sides(self) -> Array:
         return self.sides if self.has_flat_segment else np.ones(len(self.bends))
+
+
+@dataclass(frozen=True)
+class ByLocation:
+    candidates: Annotated[list[float], "places"]
+    cv_mse: Annotated[list[Number], "places"]
+
+
+@dataclass(frozen=True)
+class BendRecord:
+    estimates: Annotated[list[float], "bends"]
+    intervals: Annotated[list[tuple[Number, Number]], "bends"]
+    p_value: Number
+    open_ended: Annotated[list[tuple[bool, bool]], "bends"]
+    at_edge: Annotated[list[bool], "bends"]
+    slopes: Annotated[list[float], "segments"]
+    slope_intervals: Annotated[list[tuple[Number, Number] | None], "segments"]
+    flat: str | None
+    base_level: Number
+    by_location: ByLocation | None
+
+    @classmethod
+    def of(cls, found: Any, located: Any) -> Self:
+        """From a `BendInference`, and the curve of one bend by location."""
+        return cls(
+            [each.estimate for each in found.bends],
+            [each.interval for each in found.bends],
+            found.p_value,
+            [each.open_ended for each in found.bends],
+            [each.at_edge for each in found.bends],
+            [slope.estimate for slope in found.slopes],
+            [slope.interval for slope in found.slopes],
+            found.flat,
+            found.base_level,
+            located and ByLocation(located.candidates.tolist(), located.mse.tolist()),
+        )

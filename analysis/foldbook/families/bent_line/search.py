@@ -5,9 +5,8 @@ from itertools import combinations
 import numpy as np
 
 from foldbook.core.rows import Array, pieces
-from foldbook.families.bent_line.one_bend import Grid, Located, best_bend
+from foldbook.families.bent_line.best_bends import Grid, Located, best_bend, best_pair
 from foldbook.families.bent_line.space import Space
-from foldbook.families.bent_line.two_bends import best_pair
 
 # Up to this many distinct x, a move tries every pair of intervals, so two bends are exact.
 EXACT_LIMIT = 400

@@ -1,16 +1,145 @@
-"""The blocks' summaries for a bent line, and the straight fit that bends are added to."""
+"""The blocks' summaries for a bent line, and the straight fit that bends are added to.
+
+Running sums give any hinge's cross-products without another look at the rows.
+A hinge at knot a is u = |x − a| on one side of a and 0 on the other. Side +1 covers x > a and
+side −1 covers x ≤ a. Sums are built outward from each end by adding positive terms, so they keep
+their accuracy at the edges of the data and beside far outliers.
+"""
 
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from foldbook.core.folds import Blocks
 from foldbook.core.least_squares import block_factors, check_covariates, project_out
-from foldbook.core.rows import Array, Rows, typical
+from foldbook.core.rows import Array, Rows, pieces, typical
 from foldbook.families.bent_line.hinges import Hinges
-from foldbook.families.bent_line.tails import Tails
+
+
+class Runs(NamedTuple):
+    """The first and last x of runs of sorted rows, and their lengths unless all are 1."""
+
+    first: Array
+    last: Array
+    sizes: Array | None
+
+
+class Tails:
+    """For each block, sums over the rows on either side of any knot.
+
+    With j counting the columns 1, covariates, y, a knot has 2j + 1 moments: the weighted sums of
+    each column, then of each column times u, then of u².
+    """
+
+    def __init__(self, parts: list[Rows], centres: Array, level: Array, grid: Array | None) -> None:
+        """Each part's rows are sorted by x. With a `grid`, only its knots may be asked about."""
+        self.j = parts[0].predictors.shape[1] + 1
+        self._grid = np.empty(0), np.empty(0)
+        # The sums advance a run at a time: one row, or all the rows between two knots of a grid.
+        runs = [_runs(part.x, grid) for part in parts]
+        self.lasts = [run.last for run in runs]
+        self.sizes = np.array([len(x) for x in self.lasts])[:, None]
+        self.starts = np.cumsum(self.sizes + 1)[:, None] - self.sizes - 1
+        self.anchors = [np.concatenate(self.lasts)] * 2
+        if grid is not None:
+            self.anchors[1] = np.concatenate([run.first for run in runs])
+        # Entry i of a block covers its i outermost runs on each side, from their innermost row.
+        self.sums = np.zeros((2 * self.j + 1, int(self.sizes.sum()) + len(parts), 2))
+        for part, run, start in zip(parts, runs, self.starts[:, 0].tolist(), strict=True):
+            sums = self.sums[:, start + 1 : start + 1 + len(run.last)]
+            columns = sums[: self.j, :, 0] if run.sizes is None else np.empty((self.j, len(part)))
+            columns[0], columns[-1] = 1, part.y - level
+            if self.j > 2:
+                columns[1:-1] = (part.covariates - centres[1:]).T
+            if part.weights is not None:
+                columns *= part.weights
+            if run.sizes is None:
+                for column in sums[: self.j]:
+                    column[:, 1] = column[::-1, 0]
+            else:
+                sums[:] = _own_moments(part.x, columns, run)
+            _carry_inward(sums, run)
+
+    def moments(self, masks: Array, knots: Array, sides: Array) -> Array:
+        """Sums over the blocks in each mask (S, B) at its knots and sides (S, m): (2j + 1, S, m).
+
+        `knots` may also have shape (1, m), if all sets share them.
+        """
+        if len(knots) == 1:
+            if self._grid[0] is not knots:  # A grid is asked for to fit, and again to score.
+                self._grid = knots, self._by_block(knots[0])
+            shared = masks @ self._grid[1]
+            return np.where(sides > 0, shared[:, 1], shared[:, 0])
+        values, position = np.unique(knots, return_inverse=True)
+        by_block = self._by_block(values)
+        right = (sides > 0).astype(int)
+        if 2 * len(values) <= masks.shape[1] * knots.shape[1]:
+            flat = (right * len(masks) + np.arange(len(masks))[:, None]) * len(values) + position
+            return (masks @ by_block).reshape(len(by_block), -1).take(flat, axis=1)
+        by_block = by_block.swapaxes(1, 2).reshape(len(by_block), masks.shape[1], -1)
+        return np.einsum(
+            "sb,qbsm->qsm", masks * 1.0, by_block.take(right * len(values) + position, axis=2)
+        )
+
+    def _by_block(self, knots: Array) -> Array:
+        """Shape (2j + 1, sides, B, m)."""
+        below = np.array([x.searchsorted(knots, "right") for x in self.lasts])
+        entries = 2 * (self.starts + np.array([below, self.sizes - below]))
+        entries[1] += 1
+        sums = self.sums.reshape(len(self.sums), -1).take(entries, axis=1)
+        # An empty side has no innermost row, but then any distance multiplies zeros.
+        above = self.starts - np.arange(len(below))[:, None] + below
+        left, right = self.anchors[0].take(above - 1), self.anchors[1].take(above, mode="clip")
+        gap = np.abs(np.array([left, right]) - knots)
+        sums[-1] += gap * (2 * sums[self.j] + gap * sums[0])
+        sums[self.j : -1] += gap * sums[: self.j]
+        return sums
+
+
+def _runs(x: Array, grid: Array | None) -> Runs:
+    if grid is None or len(x) < 4 * len(grid) + 500:
+        return Runs(x, x, None)
+    cuts = np.unique(np.concatenate([[0, len(x)], x.searchsorted(grid, "right")]))
+    return Runs(x[cuts[:-1]], x[cuts[1:] - 1], np.diff(cuts))
+
+
+def _own_moments(x: Array, columns: Array, runs: Runs) -> Array:
+    """Each run's moments about its last row, and in reverse about its first: (2j + 1, runs, 2)."""
+    assert runs.sizes is not None
+    starts, sides = runs.sizes.cumsum() - runs.sizes, []
+    plain = np.add.reduceat(columns, starts, axis=1)
+    for distances in (runs.last.repeat(runs.sizes) - x, x - runs.first.repeat(runs.sizes)):
+        products = columns * distances
+        distances *= products[0]
+        first, second = (np.add.reduceat(v, starts, axis=-1) for v in (products, distances))
+        sides.append(np.vstack([plain, first, second]))
+    return np.stack([sides[0], sides[1][:, ::-1]], axis=-1)
+
+
+def _carry_inward(sums: Array, runs: Runs) -> None:
+    """Add to each run's own moments those of all the runs outside it, moved to its anchor."""
+    j, leftward, rightward = len(sums) // 2, runs.last, runs.first[::-1]
+    for piece in pieces(len(leftward) - 1, len(sums)):
+        span = slice(piece.start, piece.stop + 1)  # It starts on a finished entry.
+        plain, first, second = sums[:j, span], sums[j:-1, span], sums[-1, span]
+        steps = np.empty((len(second) - 1, 2))
+        np.subtract(leftward[span][1:], leftward[piece], out=steps[:, 0])
+        np.subtract(rightward[piece], rightward[span][1:], out=steps[:, 1])
+        _accumulate(plain)
+        moved = plain[:, :-1] * steps
+        first[:, 1:] += moved
+        _accumulate(first)
+        second[1:] += steps * (2 * first[0, :-1] + moved[0])
+        _accumulate(second)
+
+
+def _accumulate(pairs: Array) -> None:
+    """Running sums down the rows of (…, n, 2), in place. As complex numbers it takes one pass."""
+    both = pairs.view(complex)[..., 0]
+    np.add.accumulate(both, axis=-1, out=both)
 
 
 class SortedBlocks:

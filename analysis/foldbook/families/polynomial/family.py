@@ -1,4 +1,4 @@
-"""Polynomials in x."""
+"""Polynomials in x, and the two that any other model has to beat: the mean and the line."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any, ClassVar
@@ -68,3 +68,29 @@ class Polynomial(Family):
                 f"much as {roughly(swing)}, where no row could test it.",
                 "To predict there, lower --degrees or use --rule one-se.",
             )
+
+
+class _FixedDegree(Polynomial):
+    degree: ClassVar[int]
+
+    def __init__(self) -> None:
+        super().__init__(self.degree)
+
+    @classmethod
+    def from_options(cls, options: Any) -> Family:
+        return cls()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}()"
+
+
+class Mean(_FixedDegree):
+    """The mean of y, whatever the predictors."""
+
+    name, degree, accepts = "mean", 0, "nothing"
+
+
+class Line(_FixedDegree):
+    """The least-squares straight line in x, with any covariates."""
+
+    name, degree, label = "line", 1, "the straight line"

@@ -1,16 +1,24 @@
-"""A fitted polynomial."""
+"""A fitted polynomial, in a basis that stays accurate at high degree, on any x.
+
+Each function is the one before times (x − node), where the node is the x at which the one before
+is largest (Leja's order). Every value is then a short product with no cancellation, and at most 1
+on the data, even for years, timestamps or a far outlier. QR makes the columns orthogonal.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
+from numpy.polynomial import polynomial
 
 from foldbook.core.fit import LeastSquaresFit
 from foldbook.core.rows import Array
 from foldbook.core.terms import Factor, Term, round_origin, straight_terms
-from foldbook.families.polynomial import newton_basis
 from foldbook.prepare.columns import Input
+
+# Beyond this many rows the nodes come from an even sample, with both tails.
+SAMPLE = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,10 +46,10 @@ class PolynomialFit(LeastSquaresFit):
         return bool(self.degree or self.slopes.any())
 
     def curve(self, x: Array) -> Array:
-        return self.weights @ newton_basis.basis(x, self.nodes, self.scales)
+        return self.weights @ basis(x, self.nodes, self.scales)
 
     def terms(self, inputs: Sequence[Input]) -> list[Term]:
-        powers = newton_basis.as_powers(self.weights, self.nodes, self.scales, self.origin)
+        powers = as_powers(self.weights, self.nodes, self.scales, self.origin)
         return [
             Term(self.level + powers[0] - self.centres @ self.slopes),
             *(Term(powers[d], (Factor(inputs[0], self.origin, d),)) for d in range(1, len(powers))),
@@ -49,14 +57,14 @@ class PolynomialFit(LeastSquaresFit):
         ]
 
     def design(self, predictors: Array) -> Array:
-        basis = newton_basis.basis(predictors[:, 0], self.nodes, self.scales)
+        functions = basis(predictors[:, 0], self.nodes, self.scales)
         covariates = predictors[:, 1:].T if self._has_covariates else ()
-        return np.column_stack([np.ones(len(predictors)), *basis, *covariates])
+        return np.column_stack([np.ones(len(predictors)), *functions, *covariates])
 
     def to_terms(self, width: int) -> Array:
         matrix = np.eye(width)
         for column, unit in enumerate(np.eye(self.degree), 1):
-            powers = newton_basis.as_powers(unit, self.nodes, self.scales, self.origin)
+            powers = as_powers(unit, self.nodes, self.scales, self.origin)
             matrix[: self.degree + 1, column] = powers
         return matrix
 
@@ -69,3 +77,45 @@ class PolynomialFit(LeastSquaresFit):
             grid - self.origin, self.degree + 1, increasing=True
         )
         return int(np.clip(4 + np.ceil(np.log10(np.abs(terms).max() / rise)), 5, 17)) if rise else 5
+
+
+def leja_nodes(x: Array, degree: int) -> tuple[Array, Array]:
+    """Nodes and scales for as many degrees, up to `degree`, as the distinct x allow."""
+    if degree == 0:
+        return np.empty(0), np.empty(0)
+    if len(x) > SAMPLE:
+        ordered = np.sort(x)
+        distinct = ordered[np.concatenate([[True], ordered[1:] != ordered[:-1]])]
+        x = np.concatenate(
+            [distinct[:256], distinct[:: len(distinct) // SAMPLE + 1], distinct[-256:]]
+        )
+    nodes, scales = [], []
+    values, node = np.ones_like(x), np.sort(x)[len(x) // 2]
+    for _ in range(degree):
+        values *= x - node
+        peak = np.abs(values).argmax()
+        if values[peak] == 0:
+            break
+        nodes.append(node)
+        scales.append(1 / abs(values[peak]))
+        values *= scales[-1]
+        node = x[peak]
+    return np.array(nodes), np.array(scales)
+
+
+def basis(x: Array, nodes: Array, scales: Array, out: Array | None = None) -> Array:
+    """The basis functions of degree 1 and up, shape (degree, n)."""
+    values = np.subtract(x, nodes[:, None], out=out)
+    values *= scales[:, None]
+    for degree in range(1, len(nodes)):
+        values[degree] *= values[degree - 1]
+    return values
+
+
+def as_powers(weights: Array, nodes: Array, scales: Array, origin: float) -> Array:
+    """The coefficients of 1, (x − origin), (x − origin)², … in a weighted sum of the basis."""
+    powers, function = np.zeros(len(nodes) + 1), np.ones(1)
+    for weight, node, scale in zip(weights, nodes, scales, strict=True):
+        function = polynomial.polymul(function, [(origin - node) * scale, scale])
+        powers[: len(function)] += weight * function
+    return powers

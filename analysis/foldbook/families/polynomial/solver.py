@@ -6,11 +6,9 @@ import numpy as np
 
 from foldbook.core.folds import Blocks
 from foldbook.core.least_squares import block_factors, check_covariates, project_out
-from foldbook.core.leverage import LEAST_SLACK
 from foldbook.core.rows import Array, Rows, pieces, typical
-from foldbook.core.summaries import Omission, Solution, Summary, SumOfSquares
-from foldbook.families.polynomial import newton_basis
-from foldbook.families.polynomial.fit import PolynomialFit
+from foldbook.core.summaries import LEAST_SLACK, Omission, Solution, Summary, SumOfSquares
+from foldbook.families.polynomial.fit import PolynomialFit, basis, leja_nodes
 
 # A basis made for all rows may suit one training set badly; past this condition it gets its own.
 MAX_CONDITION = 1e5
@@ -24,7 +22,7 @@ class Factors(Summary):
         self.k = rows.predictors.shape[1] if covariates else 1
         if self.k > 1:
             check_covariates(rows)
-        self.nodes, self.scales = newton_basis.leja_nodes(rows.x, degrees.max())
+        self.nodes, self.scales = leja_nodes(rows.x, degrees.max())
         self.centres, self.level = typical(rows.predictors), typical(rows.y)
         parts = [rows] if blocks.count == 1 else map(rows.take, blocks.members)
         ranges = []
@@ -41,7 +39,7 @@ class Factors(Summary):
         matrix = np.empty((self.k + len(self.nodes) + 1, len(rows)))
         matrix[0], matrix[-1] = 1, rows.y - self.level
         matrix[1 : self.k] = (rows.predictors[:, 1 : self.k] - self.centres[1 : self.k]).T
-        newton_basis.basis(rows.x, self.nodes, self.scales, out=matrix[self.k : -1])
+        basis(rows.x, self.nodes, self.scales, out=matrix[self.k : -1])
         return matrix
 
     def solve(self, train: Array) -> Solution:

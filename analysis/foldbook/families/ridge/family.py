@@ -12,8 +12,7 @@ from foldbook.core.folds import WHOLE, Blocks
 from foldbook.core.rows import Array, Rows
 from foldbook.core.summaries import Summary
 from foldbook.errors import FoldbookError
-from foldbook.families.ridge.fit import RidgeFit
-from foldbook.families.ridge.solver import Grams
+from foldbook.families.ridge.solver import Grams, RidgeFit
 
 MAX_PREDICTORS = 5_000
 

@@ -1,27 +1,58 @@
-"""Cross-products of each block, combined and solved for every λ."""
+"""A fitted ridge model, from cross-products of each block that are solved for every λ."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
+from typing import Annotated
 
 import numpy as np
 
-from foldbook.core.fit import Fit
+from foldbook.core.fit import Fit, LinearFit, ridge_leverage
 from foldbook.core.folds import Blocks
 from foldbook.core.least_squares import triangular_factor
 from foldbook.core.rows import Array, Rows, pieces, ratio, typical
 from foldbook.core.summaries import Omission, Solution, Summary, SumOfSquares
-from foldbook.families.ridge.fit import RidgeFit
-from foldbook.families.ridge.leave_one_out import omissions
+from foldbook.core.terms import Term, straight_terms
 from foldbook.families.ridge.spectrum import (
     Spectrum,
     blank_spectra,
+    omissions,
     spectra_of_grams,
     spectrum_of_factor,
 )
+from foldbook.prepare.columns import Input
 
 # Squaring the data squares its condition number; past this a set is solved by QR and SVD.
 MAX_CONDITION = 1e6
+
+
+@dataclass(frozen=True, eq=False)
+class RidgeFit(LinearFit):
+    """A fitted ridge model. `coefficients` are in the units of the data, intercept first.
+
+    Attributes:
+        level: The intercept for standardised predictors, which is the mean of y.
+        centres: The predictors' means.
+        spreads: Their population standard deviations; 0 for a constant column, which is dropped.
+        penalty: λ.
+        degrees_of_freedom: The effective number of weights, not counting the intercept.
+    """
+
+    spreads: Annotated[Array, "inputs"]
+    penalty: float
+    degrees_of_freedom: float
+
+    @property
+    def weights(self) -> Array:
+        """The coefficients of the standardised predictors."""
+        return self.slopes * self.spreads
+
+    def terms(self, inputs: Sequence[Input]) -> list[Term]:
+        return [Term(self.level - self.centres @ self.slopes), *straight_terms(self.slopes, inputs)]
+
+    def leverage(self, rows: Rows, share: float = 1.0) -> Array:
+        return ridge_leverage(rows.predictors, rows.row_weights, self.penalty * share)
 
 
 class Grams(Summary):

@@ -13,9 +13,8 @@ from foldbook.core.fit import Fit
 from foldbook.core.nested import nested_on_rows
 from foldbook.core.rotation import rotate
 from foldbook.core.rows import Array, Rows
-from foldbook.families.baselines import Line
 from foldbook.families.bent_line.family import BentLine
-from foldbook.families.polynomial.family import Polynomial
+from foldbook.families.polynomial.family import Line, Polynomial
 from foldbook.inference.diagnostics import Diagnostics, diagnose
 from foldbook.inference.means import error_estimate
 

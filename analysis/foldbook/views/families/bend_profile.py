@@ -7,13 +7,7 @@ from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
 from foldbook.studies.analysis import Analysis
 from foldbook.views.figures.drawing import Caption, label
-from foldbook.views.sentences.quantities import (
-    place,
-    span,
-    squared,
-    target,
-    titled,
-)
+from foldbook.views.sentences.quantities import place, span, squared, target, titled
 from foldbook.views.style import INK, LOOKS, MUTED, styled
 
 PROFILE = (

@@ -6,11 +6,7 @@ import numpy as np
 
 from foldbook.studies.analysis import Analysis
 from foldbook.views.sentences.presenter import Presenter, course
-from foldbook.views.sentences.quantities import (
-    place,
-    rate,
-    target,
-)
+from foldbook.views.sentences.quantities import place, rate, target
 
 
 class PolynomialPresenter(Presenter):

@@ -8,9 +8,7 @@ from foldbook.core.curve import Curve
 from foldbook.datasets import Column
 from foldbook.studies.analysis import Analysis
 from foldbook.views.sentences.presenter import Presenter
-from foldbook.views.sentences.quantities import (
-    candidate,
-)
+from foldbook.views.sentences.quantities import candidate
 
 
 class RidgePresenter(Presenter):

@@ -9,13 +9,7 @@ from foldbook.families.ridge import family as ridge
 from foldbook.families.ridge.family import Ridge, RidgePath
 from foldbook.studies.analysis import Analysis
 from foldbook.views.figures.drawing import Caption, candidate_axis, label, short
-from foldbook.views.sentences.quantities import (
-    Y,
-    candidate,
-    sentences,
-    target,
-    titled,
-)
+from foldbook.views.sentences.quantities import Y, candidate, sentences, target, titled
 from foldbook.views.style import LOOKS, MUTED, styled
 from foldbook.wording import listing, number
 

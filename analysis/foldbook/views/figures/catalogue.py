@@ -9,9 +9,9 @@ from foldbook.errors import FoldbookError
 from foldbook.options.spelling import quoted, suggestion
 from foldbook.registry import FAMILIES
 from foldbook.studies.analysis import Analysis
-from foldbook.views.figures import choice_figures, curve_figures, fit_figures, residual_figures
+from foldbook.views.figures import curve_figures, fit_figures
 from foldbook.views.figures.drawing import Caption
-from foldbook.views.sentences import tuning
+from foldbook.views.sentences import choice
 from foldbook.views.sentences.presenter import presenter
 from foldbook.views.sentences.quantities import target
 
@@ -25,13 +25,13 @@ def draw(
         "fit": lambda: fit_figures.fit(axes, study),
         "held-out": lambda: fit_figures.held_out(axes, study),
         "test": lambda: fit_figures.test_set(axes, study),
-        "curve": lambda: curve_figures.cv_curve(axes, tuning.curve_of(study, family), y, study.x),
+        "curve": lambda: curve_figures.cv_curve(axes, choice.curve_of(study, family), y, study.x),
         "stability": lambda: _stability(axes, study, family or study.chosen),
-        "comparison": lambda: choice_figures.comparison(axes, study),
+        "comparison": lambda: curve_figures.comparison(axes, study),
         "learning": lambda: _learning(axes, study),
-        "residuals": lambda: residual_figures.residuals(axes, study.diagnostics, y),
-        "qq": lambda: residual_figures.quantiles(axes, study.diagnostics),
-        "influence": lambda: residual_figures.influence(
+        "residuals": lambda: fit_figures.residuals(axes, study.diagnostics, y),
+        "qq": lambda: fit_figures.quantiles(axes, study.diagnostics),
+        "influence": lambda: fit_figures.influence(
             axes, study.diagnostics, data.lines, data.line_word
         ),
     }
@@ -54,4 +54,4 @@ def _stability(axes: Axes, study: Analysis, family: str) -> Caption:
 def _learning(axes: Axes, study: Analysis) -> Caption:
     if study.learning_curve is None:
         raise FoldbookError("This study has no learning curve: that takes extras, and no time.")
-    return choice_figures.learning_curve(axes, study.learning_curve, target(study))
+    return curve_figures.learning_curve(axes, study.learning_curve, target(study))

@@ -8,11 +8,10 @@ from matplotlib.axes import Axes
 from foldbook.studies.by_group import GroupedAnalysis
 from foldbook.studies.reported import Reported
 from foldbook.views import groups
-from foldbook.views.families import bend_sentences as bends
+from foldbook.views.families import bent_line as bends
 from foldbook.views.figures import fit_figures
 from foldbook.views.figures.drawing import Caption, short
-from foldbook.views.pages import method
-from foldbook.views.pages.page import Page, compose
+from foldbook.views.pages.page import Page, compose, record, subtitle, title
 from foldbook.views.sentences import design
 from foldbook.views.sentences.quantities import family_name, sentences, target, titled
 from foldbook.wording import plural
@@ -24,8 +23,8 @@ _POINTS = 400
 def group_report(study: GroupedAnalysis) -> Page:
     first, options, count = next(iter(study.groups.values())), study.options, len(study.groups)
     page = Page(
-        options.title or f"{method.title(first)}, by {options.by}",
-        method.subtitle(study.source, plural(study.rows_read, "row")),
+        options.title or f"{title(first)}, by {options.by}",
+        subtitle(study.source, plural(study.rows_read, "row")),
     )
     page.lead(groups.headline(study))
     page.say(groups.errors(study))
@@ -107,4 +106,4 @@ def _method(page: Page, study: GroupedAnalysis, first: Reported) -> None:
         "Stability and learning curves are in results.json." * first.has_extras,
     )
     page.bullets(design.dropped(every, 10))
-    method.record(page, options, study.digest)
+    record(page, options, study.digest)

@@ -11,7 +11,7 @@ from foldbook.studies.reported import Reported
 from foldbook.views import groups, style, tables
 from foldbook.views.figures import fit_figures
 from foldbook.views.pages.page import compose
-from foldbook.views.sentences import answer, cautions
+from foldbook.views.sentences import answer
 from foldbook.wording import MISSING, number
 
 _MOST_GROUPS = 20
@@ -26,7 +26,7 @@ def study_html(study: Reported) -> str:
         f"<p><code>{escape(study.equation)}</code> {escape(answer.equation_key(study))}</p>",
         f'<img src="data:image/svg+xml;base64,{picture}" alt="{escape(caption.alt)}">',
         _table(tables.comparison(study)),
-        _list(cautions.cautions(study)),
+        _list(answer.cautions(study)),
     )
 
 

@@ -6,24 +6,11 @@ from foldbook import registry
 from foldbook.core.curve import Curve
 from foldbook.studies.reported import Reported
 from foldbook.views import tables
-from foldbook.views.figures import choice_figures, curve_figures, fit_figures, residual_figures
-from foldbook.views.pages import method
-from foldbook.views.pages.page import Page, Panel, compose
-from foldbook.views.sentences import (
-    answer,
-    cautions,
-    checks,
-    choice,
-    design,
-    tuning,
-)
+from foldbook.views.figures import curve_figures, fit_figures
+from foldbook.views.pages.page import Page, Panel, compose, record, subtitle, title
+from foldbook.views.sentences import answer, checks, choice, design
 from foldbook.views.sentences.presenter import presenter
-from foldbook.views.sentences.quantities import (
-    family_name,
-    sentences,
-    squared,
-    target,
-)
+from foldbook.views.sentences.quantities import family_name, sentences, squared, target
 from foldbook.wording import p_value, plural
 
 MOST_WRITTEN_TERMS, MOST_ROWS = 16, 24
@@ -31,14 +18,14 @@ MOST_WRITTEN_TERMS, MOST_ROWS = 16, 24
 
 def report(study: Reported) -> Page:
     data = study.data
-    page = Page(method.title(study), method.subtitle(data.source, plural(len(data), "row")))
+    page = Page(title(study), subtitle(data.source, plural(len(data), "row")))
     sections = (_answer, _data, _tuning, _comparison, _firmness, _test)
     own = [presenter(name).section for name in study.families]
     for section in (*sections, *own, _diagnostics, _coefficients):
         section(page, study)
     page.heading("Method")
     page.say(design.refit(study))
-    method.record(page, study.options, data.digest)
+    record(page, study.options, data.digest)
     return page
 
 
@@ -52,7 +39,7 @@ def _answer(page: Page, study: Reported) -> None:
         page.say(f"The equation has {terms:,} terms; see the coefficients under Diagnostics.")
     page.say(presenter(study.chosen).beside_the_answer(study))
     page.draw("fit", [partial(fit_figures.fit, study=study)], 2.7)
-    if found := cautions.cautions(study):
+    if found := answer.cautions(study):
         page.heading("What to watch for", 3)
         page.bullets(found)
     else:
@@ -77,7 +64,7 @@ def _tuning(page: Page, study: Reported) -> None:
     tuned = [name for name in reversed(study.families) if name not in registry.names("always")]
     curves = {family_name(name): study.families[name].curve for name in tuned}
     page.bullets(
-        sentences(tuning.winner(curve, study.x), presenter(name).on_the_tuning(study))
+        sentences(choice.winner(curve, study.x), presenter(name).on_the_tuning(study))
         for name, curve in zip(tuned, curves.values(), strict=True)
     )
     for name in tuned:
@@ -118,7 +105,7 @@ def _comparison(page: Page, study: Reported) -> None:
             f"Mean squared errors{unit and f' in {unit}'}, from the simplest family to the most "
             "flexible. CV MSE is that of the best candidate; nested MSE is the fair comparison.",
         )
-        page.draw("comparison", [partial(choice_figures.comparison, study=study)], 1.7)
+        page.draw("comparison", [partial(curve_figures.comparison, study=study)], 1.7)
 
 
 def _test(page: Page, study: Reported) -> None:
@@ -139,14 +126,14 @@ def _firmness(page: Page, study: Reported) -> None:
         return
     if study.stability or study.learning_curve:
         page.heading("Other folds, more rows")
-    page.say(tuning.stability(study))
+    page.say(choice.stability(study))
     if wins := list(study.stability.values()):
         panels = [partial(curve_figures.stability, wins=each, x=study.x) for each in wins]
         figure = compose(panels, 1.4, 3 if len(wins) == 3 else 2, [""] * len(wins))
         page.figure("stability", figure, "How often each candidate won, over the shuffles.")
     page.say(choice.more_data(study))
     if study.learning_curve and not study.is_mean and not study.is_exact:
-        draw = partial(choice_figures.learning_curve, curve=study.learning_curve, y=target(study))
+        draw = partial(curve_figures.learning_curve, curve=study.learning_curve, y=target(study))
         page.draw("learning", [draw], 1.8)
 
 
@@ -158,9 +145,9 @@ def _diagnostics(page: Page, study: Reported) -> None:
         said = (checks.spread(found), checks.tails(found), checks.influence(study))
         page.bullets([*said, checks.neighbours(study), checks.collinearity(found)])
         panels: list[Panel] = [
-            partial(residual_figures.residuals, diagnostics=found, y=target(study)),
-            partial(residual_figures.quantiles, diagnostics=found),
-            lambda axes: residual_figures.influence(axes, found, data.lines, data.line_word),
+            partial(fit_figures.residuals, diagnostics=found, y=target(study)),
+            partial(fit_figures.quantiles, diagnostics=found),
+            lambda axes: fit_figures.influence(axes, found, data.lines, data.line_word),
         ]
         # The mean has one fitted value and one leverage, so only its Q-Q plot shows anything.
         shown = panels[1:2] if study.is_mean else panels[: 2 + bool(found.leverage.any())]
