@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 import pandas as pd
 
+from foldbook.core import Array
 from foldbook.datasets import prepare
 from foldbook.errors import FoldbookError
 from foldbook.options import Options
@@ -19,9 +20,10 @@ from foldbook.options.spelling import quoted, suggestion
 from foldbook.publishing.report import write_report
 from foldbook.registry import FAMILIES
 from foldbook.studies.by_group import GroupedAnalysis
-from foldbook.studies.new_rows import as_table
+from foldbook.studies.new_rows import Predicts, as_table
 from foldbook.studies.reported import Reported
 from foldbook.studies.study_file import read_study_file, upgrade_note
+from foldbook.tables import Table
 from foldbook.views import groups, tables
 from foldbook.views.sentences import answer, choice
 from foldbook.views.sentences.presenter import presenter
@@ -35,32 +37,18 @@ Source = str | os.PathLike[str] | pd.DataFrame | Mapping[str, Any]
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class _Finished:
+class _Finished(Predicts):
     """What a single study and a study by group both offer."""
 
     # The table's path and the options as the user spelled them, for the study file.
     _table: Path | None = None
     _asked: Options | None = None
 
-    def predict(self: Any, data: Source, level: float = 0.95, **reading: Any) -> pd.DataFrame:
-        """Every row of `data` in order, with `prediction`, `lower` and `upper` added.
+    def added_columns(self: Any, table: Table, level: float) -> dict[str, Array]:
+        return self.predictor.added_columns(table, level)
 
-        The columns `extrapolated` and `note` mark rows outside the range fitted, new categories,
-        and rows that cannot be scored, whose prediction is missing.
-
-        Args:
-            data: A file's path, a DataFrame, or a mapping from column names to values.
-            level: The share of new values that the interval should hold.
-            reading: `sheet`, `names`, `decimal` or `date_order`, for a file that needs them.
-        """
-        return self.predictor.predict(data, level, **reading)
-
-    def total(self: Any, data: Source, level: float = 0.95, **reading: Any) -> pd.DataFrame:
-        """The expected total of y over `data`, with an interval. Arguments are as for `predict`.
-
-        If `data` holds y, `difference` is actual minus expected: a saving is negative.
-        """
-        return self.predictor.total(data, level, **reading)
+    def totals(self: Any, table: Table, level: float) -> list[dict[str, Any]]:
+        return self.predictor.totals(table, level)
 
     def report(
         self: Any, out: str | os.PathLike[str], to: str | Iterable[str] | None = None
@@ -98,9 +86,8 @@ class Study(Reported, _Finished):
         """
         if name == "curve":
             return tables.curve(choice.curve_of(self, family))
-        known = tables.BY_NAME | {
-            k: v for each in FAMILIES for k, v in presenter(each).tables().items()
-        }
+        own = {k: v for each in FAMILIES for k, v in presenter(each).tables().items()}
+        known = tables.BY_NAME | own
         if name not in known:
             advice = suggestion(name, [*known, "curve"])
             raise FoldbookError(f"There is no table {quoted(name)}. {advice}")

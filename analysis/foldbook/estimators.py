@@ -13,7 +13,7 @@ from foldbook.core.curve import score_curve
 from foldbook.core.designs import as_folds, kfold
 from foldbook.core.family import Family
 from foldbook.core.rows import Array, Rows
-from foldbook.core.rules import Infeasible
+from foldbook.core.scoring import Infeasible
 from foldbook.errors import FoldbookError
 from foldbook.families.bent_line.family import BentLine
 from foldbook.families.polynomial.family import Line, Mean, Polynomial

@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike
 
 from foldbook.core.rows import Array, Rows
 from foldbook.errors import FoldbookError
-from foldbook.prepare.columns import Cells, Column
-from foldbook.prepare.preparation import Preparation
+from foldbook.prepare import Cells, Column, Kind, Preparation
 
 MAX_LEVELS = 1_000
 
@@ -29,18 +28,13 @@ def as_rows(
     learned, unnamed = [], Preparation.of_numbers(len(columns)).columns
     for (name, values), default in zip(columns, unnamed, strict=True):
         levels = _levels(name, values) or ()
-        learned.append(
-            Column(name or default.name, "category" if levels else "number", levels=levels)
-        )
+        kind: Kind = "category" if levels else "number"
+        learned.append(Column(name or default.name, kind, levels=levels))
     if len({column.name for column in learned}) < len(learned):
         learned = [replace(c, name=d.name, label="") for c, d in zip(learned, unnamed, strict=True)]
     preparation = Preparation(tuple(learned), coded)
-    if (
-        covariates is None
-        and not any(c.levels for c in learned)
-        and np.ndim(x) == 2
-        and _is_numeric(x)
-    ):
+    is_matrix = covariates is None and not any(c.levels for c in learned) and np.ndim(x) == 2
+    if is_matrix and np.asarray(x).dtype.kind in "fiub":
         predictors = as_numbers(x, "x")  # A large matrix is used where it lies.
     else:
         predictors = _matrix(preparation, [values for _, values in columns])
@@ -108,11 +102,8 @@ def as_numbers(values: ArrayLike, name: str) -> Array:
 
 def as_count(value: Any, name: str, least: int, most: int = 2**32 - 1) -> int:
     """A whole number in a range."""
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, Integral)
-        or not least <= int(value) <= most
-    ):
+    is_whole = isinstance(value, Integral) and not isinstance(value, bool)
+    if not (is_whole and least <= int(value) <= most):
         raise FoldbookError(f"{name} must be a whole number from {least} to {most}, not {value!r}.")
     return int(value)
 
@@ -128,10 +119,6 @@ def _columns(table: Any, name: str) -> list[tuple[str | None, Any]]:
     if array.ndim > 2:
         raise FoldbookError(f"{name} must be a column or a table, not of shape {array.shape}.")
     return [(None, array)] if array.ndim == 1 else [(None, column) for column in array.T]
-
-
-def _is_numeric(table: Any) -> bool:
-    return np.asarray(table).dtype.kind in "fiub"
 
 
 def _as_text(column: Any) -> Array:

@@ -1,7 +1,7 @@
 """Cross-validation of one family: an error for each candidate, and the choice."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,10 +10,18 @@ from foldbook.core.designs import as_folds
 from foldbook.core.family import Family
 from foldbook.core.folds import Folds
 from foldbook.core.rows import Array, Rows
-from foldbook.core.rules import choose, feasible, rule_margin, simplest_within, standard_error
-from foldbook.core.scoring import CANCELLED, Scorer, mse_from_residuals
+from foldbook.core.scoring import (
+    CANCELLED,
+    Scorer,
+    choose,
+    feasible,
+    mse_from_residuals,
+    rule_margin,
+    simplest_within,
+    standard_error,
+)
 from foldbook.errors import FoldbookError
-from foldbook.prepare.preparation import Preparation
+from foldbook.prepare import Preparation
 
 # Without a shortcut, every fold costs a pass over the rows.
 MAX_REFITS = 5_000
@@ -89,29 +97,15 @@ def cross_validate(
     2
     """
     rows, preparation = family.checked(x, y, covariates, weights)
-    return score_curve(family, rows, as_folds(folds, rows.predictors, rows.y), rule, preparation)
+    curve = score_curve(family, rows, as_folds(folds, rows.predictors, rows.y), rule)
+    return replace(curve, preparation=preparation)
 
 
-def score_curve(
-    family: Family,
-    rows: Rows,
-    folds: Folds,
-    rule: str = "min",
-    preparation: Preparation | None = None,
-) -> Curve:
+def score_curve(family: Family, rows: Rows, folds: Folds, rule: str = "min") -> Curve:
     """`cross_validate` for arrays that need no checking."""
     candidates = family.candidates(rows)
-    if folds.leaves_one_out and (errors := leave_one_out_errors(family, rows, folds, candidates)):
-        kept = feasible(family, errors.mse)
-        mse, se = errors.mse[kept], errors.se[kept]
-        margin = rule_margin(rule, se[mse.argmin()]) + rows.rounding_mse
-        best = candidates[kept][simplest_within(mse, margin, family.complexity(candidates[kept]))]
-        each = None if errors.each is None else errors.each[:, kept]
-        train, left_out = errors.train_mse[kept], candidates[~kept]
-        return Curve(
-            family, candidates[kept], mse, se, train, each, None, best.item(), left_out, rule,
-            rows, preparation,
-        )  # fmt: skip
+    if folds.leaves_one_out and (curve := _leave_one_out(family, rows, folds, candidates, rule)):
+        return curve
     if len(folds) > MAX_REFITS:
         raise FoldbookError(
             f"{family.name} would be refitted {len(folds):,} times, and the limit is "
@@ -123,17 +117,11 @@ def score_curve(
         parts.append((scored.train_mse, scored.validation_mse))
     train_mse, fold_mse = np.concatenate(parts, axis=1)
     fold_mse *= folds.shares(rows.weights)
-    return curve_from(family, rows, candidates, train_mse, fold_mse, rule, preparation)
+    return curve_from(family, rows, candidates, train_mse, fold_mse, rule)
 
 
 def curve_from(
-    family: Family,
-    rows: Rows,
-    candidates: Array,
-    train_mse: Array,
-    fold_mse: Array,
-    rule: str,
-    preparation: Preparation | None = None,
+    family: Family, rows: Rows, candidates: Array, train_mse: Array, fold_mse: Array, rule: str
 ) -> Curve:
     """A curve from errors of shape (folds, C)."""
     mse = fold_mse.mean(axis=0)
@@ -142,22 +130,13 @@ def curve_from(
     train_mse, fold_mse = train_mse[:, kept], fold_mse[:, kept]
     return Curve(
         family, candidates[kept], mse[kept], standard_error(fold_mse), train_mse.mean(axis=0),
-        fold_mse, train_mse, best, candidates[~kept], rule, rows, preparation,
+        fold_mse, train_mse, best, candidates[~kept], rule, rows,
     )  # fmt: skip
 
 
-class LeaveOneOut(NamedTuple):
-    """Errors of shape (C,), and each row's squared error unless there would be too many."""
-
-    mse: Array
-    se: Array
-    train_mse: Array
-    each: Array | None
-
-
-def leave_one_out_errors(
-    family: Family, rows: Rows, folds: Folds, candidates: Array
-) -> LeaveOneOut | None:
+def _leave_one_out(
+    family: Family, rows: Rows, folds: Folds, candidates: Array, rule: str
+) -> Curve | None:
     """From a single fit: the omitted row's error is its residual over 1 − leverage.
 
     None if the family has no shortcut. Each row's error counts in proportion to its weight.
@@ -197,4 +176,12 @@ def leave_one_out_errors(
     if cancelled.any():
         train_mse[cancelled] = mse_from_residuals(solution, 0, rows, cancelled)
     mse = np.where(np.isnan(value), np.nan, sums[0] / n)
-    return LeaveOneOut(mse, np.sqrt(np.maximum(sums[1] / n - mse**2, 0) / (n - 1)), train_mse, each)
+    kept = feasible(family, mse)
+    se = np.sqrt(np.maximum(sums[1] / n - mse**2, 0) / (n - 1))[kept]
+    tried, left_out, mse = candidates[kept], candidates[~kept], mse[kept]
+    margin = rule_margin(rule, se[mse.argmin()]) + rows.rounding_mse
+    best = tried[simplest_within(mse, margin, family.complexity(tried))].item()
+    fold_mse = None if each is None else each[:, kept]
+    return Curve(
+        family, tried, mse, se, train_mse[kept], fold_mse, None, best, left_out, rule, rows
+    )

@@ -54,9 +54,8 @@ def group_kfold(groups: ArrayLike, k: int = 10, *, seed: int = 0, repeats: int =
     """Deal whole groups into k folds, so that no group both trains and validates."""
     group = label_codes(groups, "groups")
     count = int(group.max()) + 1
-    dealt = kfold(
-        count, as_count(k, f"With {count} groups, k", 2, count), seed=seed, repeats=repeats
-    )
+    k = as_count(k, f"With {count} groups, k", 2, count)
+    dealt = kfold(count, k, seed=seed, repeats=repeats)
     return Folds(tuple(Partition(Blocks(p.blocks.labels[group], k)) for p in dealt.partitions))
 
 

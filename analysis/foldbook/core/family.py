@@ -14,12 +14,11 @@ from foldbook.core.designs import kfold
 from foldbook.core.fit import Fit
 from foldbook.core.folds import WHOLE, Blocks, Folds
 from foldbook.core.rows import Array, Rows
-from foldbook.core.rules import choose, feasible
-from foldbook.core.scoring import Scorer
+from foldbook.core.scoring import Scorer, choose, feasible
 from foldbook.core.summaries import Refits, Solution, Summary
 from foldbook.errors import FoldbookError
 from foldbook.limits import MAX_CANDIDATES
-from foldbook.prepare.preparation import Preparation
+from foldbook.prepare import Preparation
 
 Accepts = Literal["curve", "matrix", "codes", "nothing"]
 
@@ -98,10 +97,6 @@ class Family(ABC):
     def candidates(self, rows: Rows) -> Array:
         """For data of this size: values of `parameter`, or dicts of several parameters."""
 
-    def settings(self, candidate: Any) -> dict[str, Any]:
-        """A candidate's parameters by name."""
-        return candidate if isinstance(candidate, dict) else {str(self.parameter): candidate}
-
     def complexity(self, candidates: Array) -> Array:
         """A number for each candidate, lower for simpler ones. By default they come in order."""
         return np.arange(len(candidates))
@@ -152,15 +147,13 @@ class Family(ABC):
             covariates: More columns that enter linearly. Text columns count as categories.
             weights: Shape (n,), positive.
         """
-
         rows, preparation = self.checked(x, y, covariates, weights)
         candidates = self.candidates(rows)
         best = 0
         if len(candidates) > 1:
             (tenths,) = kfold(len(rows), min(10, len(rows))).partitions
-            errors = (
-                Scorer(self, rows, tenths.blocks, candidates).score(*tenths.splits).validation_mse
-            )
+            scorer = Scorer(self, rows, tenths.blocks, candidates)
+            errors = scorer.score(*tenths.splits).validation_mse
             feasible(self, errors.mean(axis=0))
             best = choose(self, candidates, errors, "min", rows)
         return replace(self.fit_rows(rows, candidates.item(best)), preparation=preparation)
@@ -192,10 +185,8 @@ class Family(ABC):
 
 def as_grid(values: Any, name: str) -> Array:
     """A caller's candidates, in their order and without repeats."""
-    if (
-        hasattr(values, "__len__")
-        and not 0 < np.size(values[: MAX_CANDIDATES + 1]) <= MAX_CANDIDATES
-    ):
+    size = np.size(values[: MAX_CANDIDATES + 1]) if hasattr(values, "__len__") else 1
+    if not 0 < size <= MAX_CANDIDATES:
         raise FoldbookError(f"{name} must list from 1 to {MAX_CANDIDATES:,} candidates.")
     grid = as_numbers(values, name).ravel()
     grid = np.array(list(dict.fromkeys(grid.tolist())))

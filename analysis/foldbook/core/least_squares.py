@@ -60,10 +60,9 @@ def project_out(factors: Array, train: Array, k: int) -> Projection:
     dropped, twins share their weight, and an absent category predicts between the others.
     """
     sets, q = len(train), factors.shape[2]
-    stacked = np.zeros((sets, max(q, factors.shape[0] * factors.shape[1]), q))
-    stacked[:, : factors.shape[0] * factors.shape[1]] = (train[:, :, None, None] * factors).reshape(
-        sets, -1, q
-    )
+    height = factors.shape[0] * factors.shape[1]
+    stacked = np.zeros((sets, max(q, height), q))
+    stacked[:, :height] = (train[:, :, None, None] * factors).reshape(sets, -1, q)
     factor = triangle(stacked)
     means = factor[:, 0] / factor[:, 0, :1]
     centred, coordinates, remainder = factor[:, 1:k, 1:k], factor[:, :k, k:], factor[:, k:, k:]

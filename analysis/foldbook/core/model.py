@@ -4,12 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldbook.core.fit import Fit
+from foldbook.core.fit import Fit, Term, written_equation
 from foldbook.core.rows import Array, Rows
-from foldbook.core.terms import Term, written_equation
-from foldbook.prepare.columns import Cells
-from foldbook.prepare.preparation import EVERY, Index, Preparation
-from foldbook.prepare.target import Target
+from foldbook.prepare import EVERY, Cells, Index, Preparation, Target
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +42,8 @@ class Model(Recipe):
 
     def effect(self, position: int, values: Array, rows: Rows) -> Array:
         """The mean prediction of a sample of these rows, with one input set to each value."""
-        sample = rows.take(
-            slice(None, None, len(rows) // 200 + 1 if len(rows.inputs) > 1 else len(rows))
-        )
+        step = len(rows) // 200 + 1 if len(rows.inputs) > 1 else len(rows)
+        sample = rows.take(slice(None, None, step))
         predictors = np.tile(sample.predictors, (len(values), 1))
         predictors[:, position] = values.repeat(len(sample))
         each = self.at(predictors).reshape(len(values), -1)

@@ -12,11 +12,8 @@ from foldbook.core.fit import Fit
 from foldbook.core.folds import Folds, Partition
 from foldbook.core.model import Model, Recipe
 from foldbook.core.rows import Array, Rows
-from foldbook.core.rules import choose, feasible
-from foldbook.core.scoring import WORST, Scorer
-from foldbook.prepare.columns import Column
-from foldbook.prepare.preparation import Preparation
-from foldbook.prepare.target import Target
+from foldbook.core.scoring import WORST, Scorer, choose, feasible
+from foldbook.prepare import Column, Preparation, Target
 
 
 class Tuned(NamedTuple):
@@ -86,9 +83,8 @@ def nested_cross_validate(
             rows = shown if key == whole.key else rows_of(recipe)
             wanted = np.array([[each.key == key for each in pair] for pair in recipes])
             splits = np.flatnonzero(wanted.any(axis=1))
-            tuned = tune(
-                Scorer(family, rows, partition.blocks, candidates), partition, splits, rule
-            )
+            scorer = Scorer(family, rows, partition.blocks, candidates)
+            tuned = tune(scorer, partition, splits, rule)
             for at, split in enumerate(splits.tolist()):
                 if wanted[split, 0]:
                     plain[:, first + split] = tuned.train_mse[at], tuned.validation_mse[at]
@@ -110,9 +106,8 @@ def nested_cross_validate(
 def nested_on_rows(family: Family, rows: Rows, folds: Folds, rule: str = "min") -> Nested:
     """For arrays that need no preparation."""
     same = Recipe(Preparation(()), Target(Column("y")))
-    return nested_cross_validate(
-        family, lambda _: rows, folds, rule, same, [(same, same)] * len(folds)
-    )
+    by_split = [(same, same)] * len(folds)
+    return nested_cross_validate(family, lambda _: rows, folds, rule, same, by_split)
 
 
 def tune(scorer: Scorer, partition: Partition, splits: Array, rule: str) -> Tuned:

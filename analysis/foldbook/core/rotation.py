@@ -12,8 +12,7 @@ from foldbook.core.family import Family
 from foldbook.core.folds import MAX_BLOCKS, Blocks
 from foldbook.core.nested import tune
 from foldbook.core.rows import Array, Rows
-from foldbook.core.rules import choose, feasible
-from foldbook.core.scoring import Scorer
+from foldbook.core.scoring import Scorer, choose, feasible
 from foldbook.errors import FoldbookError
 
 
@@ -82,9 +81,8 @@ def rotate(
     errors, choices, choice_mse = [], [], []
     for partition in partitions:
         scorer, folds_in = Scorer(family, rows, partition.blocks, candidates), len(partition)
-        test, validate = np.eye(folds_in, dtype=bool)[
-            np.array([*permutations(range(folds_in), 2)]).T
-        ]
+        pairs = np.array([*permutations(range(folds_in), 2)])
+        test, validate = np.eye(folds_in, dtype=bool)[pairs.T]
         errors.append(_three_errors(scorer, validate, test))
         tuned = tune(scorer, partition, np.arange(folds_in), rule)
         choices += tuned.choices
@@ -111,9 +109,8 @@ def train_validate_test(
     for split in train_validate_test_split(len(rows), fractions, seed=seed, repeats=repeats):
         role = np.zeros(len(rows), np.uint8)
         role[split.validate], role[split.test] = 1, 2
-        parts.append(
-            _three_errors(Scorer(family, rows, Blocks(role, 3), candidates), validate, test)
-        )
+        scorer = Scorer(family, rows, Blocks(role, 3), candidates)
+        parts.append(_three_errors(scorer, validate, test))
     errors = np.concatenate(parts, axis=1)
     feasible(family, errors[1].mean(axis=0))
     choices = [choose(family, candidates, mse[None], "min", rows) for mse in errors[1]]
@@ -132,6 +129,5 @@ def _three_way(
     candidates = family.candidates(rows)
     kept = feasible(family, errors[1].mean(axis=0))
     train, validate, test = errors[:, :, kept]
-    return ThreeWay(
-        candidates[kept], train, validate, test, candidates[choices], np.array(choice_mse)
-    )
+    chosen = candidates[choices]
+    return ThreeWay(candidates[kept], train, validate, test, chosen, np.array(choice_mse))

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from foldbook.prepare.columns import Input
+from foldbook.prepare import Input
 
 Array = NDArray[Any]
 

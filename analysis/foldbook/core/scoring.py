@@ -1,4 +1,4 @@
-"""Errors of every candidate on any splits of the same blocks, from one reading of the rows."""
+"""Errors of every candidate on any splits of the same blocks, and the choice that they make."""
 
 from dataclasses import dataclass
 
@@ -8,11 +8,13 @@ from foldbook.core.fit import Fit
 from foldbook.core.folds import Blocks
 from foldbook.core.rows import Array, Rows, pieces
 from foldbook.core.summaries import Solution, Tunable
+from foldbook.errors import FoldbookError
 
 # A sum this much smaller than its terms has lost too many digits, and is redone from residuals.
 CANCELLED = 1e-6
 WORST = 1e300
 NUMBERS_AT_ONCE = 1 << 22
+RULES = ("min", "one-se")
 
 
 @dataclass(frozen=True)
@@ -34,11 +36,9 @@ class Scorer:
     def __init__(self, family: Tunable, rows: Rows, blocks: Blocks, candidates: Array) -> None:
         self.family, self.rows, self.blocks, self.candidates = family, rows, blocks, candidates
         self.summary = family.summarise(rows, blocks, candidates)
-        self.weights = (
-            blocks.sizes
-            if rows.weights is None
-            else np.bincount(blocks.labels, rows.weights, blocks.count)
-        )
+        self.weights = blocks.sizes
+        if rows.weights is not None:
+            self.weights = np.bincount(blocks.labels, rows.weights, blocks.count)
 
     # A high degree can overflow far outside its training range; it then simply loses.
     @np.errstate(over="ignore", invalid="ignore")
@@ -96,20 +96,13 @@ class Scorer:
         which, block = np.nonzero(validate[splits])
         held = solution.errors(sets[which], block)
         starts = np.searchsorted(which, np.arange(len(splits)))
-        held_mse, held_size = np.add.reduceat(held, starts, axis=1) / (
-            validate[splits] @ self.weights[:, None]
-        )
-        train_mse, train_size = np.asarray(solution.train)[:, sets] / (
-            train[splits] @ self.weights[:, None]
-        )
+        train_weight, held_weight = (m[splits] @ self.weights[:, None] for m in (train, validate))
+        held_mse, held_size = np.add.reduceat(held, starts, axis=1) / held_weight
+        train_mse, train_size = np.asarray(solution.train)[:, sets] / train_weight
         scored.train_mse[splits] = np.maximum(train_mse, 0)
         scored.validation_mse[splits] = np.where(np.isnan(train_mse), np.nan, np.abs(held_mse))
-        return np.array(
-            [
-                train_mse < CANCELLED * train_size,
-                np.maximum(held_mse, train_mse) < CANCELLED * held_size,
-            ]
-        )
+        lost_train = train_mse < CANCELLED * train_size
+        return np.array([lost_train, np.maximum(held_mse, train_mse) < CANCELLED * held_size])
 
     def _adopt(self, solution: Solution, split: int, train: Array, scored: Scored) -> Array:
         """Use a solution from the split's own rows, and return which errors are still to do."""
@@ -128,3 +121,48 @@ def mse_from_residuals(solution: Solution, index: int, rows: Rows, wanted: Array
         part = rows.take(piece)
         total += part.row_weights @ solution.residuals(index, part, candidates) ** 2
     return total / rows.row_weights.sum()
+
+
+def choose(family: Tunable, candidates: Array, fold_mse: Array, rule: str, rows: Rows) -> int:
+    """The position of the chosen candidate, given errors of shape (folds, C), NaN if unfitted."""
+    mse, complexity = fold_mse.mean(axis=0), family.complexity(candidates)
+    # Two searched parameters, as in a bend, pay the price of the modified BIC for change points.
+    price = 1 + 3 * np.log(len(rows)) / len(rows)
+    lowest = int(np.nanargmin(mse * price ** (complexity / 2) if family.cautious else mse))
+    margin = rule_margin(rule, standard_error(fold_mse[:, lowest]))
+    if family.cautious:
+        margin = np.maximum(margin, standard_error(fold_mse - fold_mse[:, [lowest]]))
+        mse = np.where(complexity <= complexity[lowest], mse, np.nan)
+    return simplest_within(mse, margin + rows.rounding_mse, complexity)
+
+
+def rule_margin(rule: str, standard_error: Array) -> Array:
+    """How far above the lowest error the rule will go for a simpler candidate."""
+    if rule not in RULES:
+        raise FoldbookError(f"rule must be 'min' or 'one-se', not {rule!r}.")
+    return standard_error * (rule == "one-se")
+
+
+def simplest_within(mse: Array, margin: Array | float, complexity: Array) -> int:
+    """The simplest candidate within a margin of the lowest error; among equals, the better."""
+    close = np.flatnonzero(mse <= np.nanmin(mse) * (1 + 1e-11) + margin)
+    return int(close[np.lexsort((mse[close], complexity[close]))[0]])
+
+
+def standard_error(fold_values: Array) -> Array:
+    """The usual standard error of a mean over folds, along the first axis."""
+    count = len(fold_values)
+    centred = fold_values - fold_values.sum(axis=0) / count
+    return np.hypot.reduce(centred, axis=0, initial=0) / np.sqrt(max(1, count * (count - 1)))
+
+
+class Infeasible(FoldbookError):
+    """No candidate of a family can be fitted in every fold."""
+
+
+def feasible(family: Tunable, mse: Array) -> Array:
+    """Which candidates have an error; there must be one."""
+    kept = np.isfinite(mse)
+    if not kept.any():
+        raise Infeasible(f"No {family.name} candidate fits every fold: {family.requirement}.")
+    return kept

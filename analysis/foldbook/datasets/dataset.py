@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldbook.options import Options
-from foldbook.prepare.columns import Cells, Column
+from foldbook.prepare import Cells, Column
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 
 from foldbook.datasets.assembly import check_matrix_size
 from foldbook.datasets.dropped_rows import faults
-from foldbook.prepare.columns import Cells, Column
+from foldbook.prepare import Cells, Column
 from foldbook.tables import Table
 
 

@@ -6,10 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from foldbook.core.fit import Fit, LeastSquaresFit
-from foldbook.core.folds import WHOLE
+from foldbook.core import WHOLE, Array, Fit, LeastSquaresFit, Rows, pieces, ratio
 from foldbook.core.least_squares import RANK_TOLERANCE, block_factors, project_out, triangle
-from foldbook.core.rows import Array, Rows, pieces, ratio
 
 
 @dataclass(frozen=True)
@@ -50,12 +48,11 @@ def least_squares_table(
     covariance: dict[str, Any] = {"cov_type": "HC3" if leverage.max() < 0.999 else "HC1"}
     if units is not None:
         covariance = {"cov_type": "cluster", "cov_kwds": {"groups": units}}
-    test = model.fit(use_t=True, **covariance).t_test(
-        (fit.to_terms(width) @ undo)[np.ix_(kept, kept)]
-    )
-    columns = (
+    contrasts = (fit.to_terms(width) @ undo)[np.ix_(kept, kept)]
+    test = model.fit(use_t=True, **covariance).t_test(contrasts)
+    columns = [
         np.ravel(v).tolist() for v in (test.effect, test.sd, *test.conf_int().T, test.pvalue)
-    )
+    ]
     return leverage, tuple(
         Coefficient(terms[j].text, estimate, *((se, (low, high), p) if se > 0 else ()))
         for j, estimate, se, low, high, p in zip(kept, *columns, strict=True)

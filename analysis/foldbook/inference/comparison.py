@@ -6,8 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from foldbook.core.nested import Nested
-from foldbook.core.rows import Array, Rows
+from foldbook.core import Array, Nested, Rows
 from foldbook.inference.means import Interval, mean_of
 
 # Folds share training rows, so their errors are correlated and the plain standard error is too
@@ -58,10 +57,8 @@ def compare(
     losses = {name: nested.squared_errors for name, nested in families.items()}
     differences = {}
     for a, b in combinations(families, 2):
-        paired, gap = (
-            mean_of(losses[a] - losses[b], weights, units),
-            families[a].mse - families[b].mse,
-        )
+        paired = mean_of(losses[a] - losses[b], weights, units)
+        gap = families[a].mse - families[b].mse
         if abs(gap) <= rows.rounding_mse + 1e-9 * families[a].mse:
             gap = 0.0
         se = SHARED_TRAINING * paired.se

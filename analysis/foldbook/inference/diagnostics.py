@@ -7,9 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtri
 
-from foldbook.core.arguments import as_rows
-from foldbook.core.fit import Fit, LeastSquaresFit
-from foldbook.core.rows import Array, Rows, ratio
+from foldbook.core import Array, Fit, LeastSquaresFit, Rows, as_rows, ratio
 from foldbook.inference.coefficients import Coefficient, least_squares_table
 
 # Larger data is diagnosed on evenly spaced rows.
@@ -66,10 +64,7 @@ def diagnose(
 
 
 def diagnose_rows(
-    fit: Fit,
-    rows: Rows,
-    units: Array | None = None,
-    order: Array | None = None,
+    fit: Fit, rows: Rows, units: Array | None = None, order: Array | None = None
 ) -> Diagnostics:
     """`units` labels clusters, and `order` sorts the rows in time."""
     # statsmodels takes a second to import, and most work does not need it.
@@ -136,9 +131,8 @@ def _inflation(rows: Rows) -> dict[str, float]:
     if not 2 <= len(numeric) <= min(MAX_VIF_COLUMNS, len(values) - 2):
         return {}
     values = values[:, numeric]
-    design = np.column_stack(
-        [(values - values.mean(axis=0)) / values.std(axis=0), np.ones(len(values))]
-    )
+    standard = (values - values.mean(axis=0)) / values.std(axis=0)
+    design = np.column_stack([standard, np.ones(len(values))])
     factors = (variance_inflation_factor(design, column) for column in range(len(numeric)))
     return {
         rows.inputs[j].name: float(min(abs(vif), 1e12))

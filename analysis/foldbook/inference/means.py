@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import stdtrit
 
-from foldbook.core.rows import Array
+from foldbook.core import Array
 
 Interval = tuple[float, float]
 

@@ -6,13 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from foldbook.core.curve import Curve, score_curve
-from foldbook.core.family import Family
-from foldbook.core.fit import Fit
-from foldbook.core.folds import Blocks, Folds, each_in_turn
-from foldbook.core.rows import Array, Rows
-from foldbook.core.rules import Infeasible
-from foldbook.core.scoring import Scorer
+from foldbook.core import Array, Blocks, Curve, Family, Fit, Folds, Rows, each_in_turn, score_curve
+from foldbook.core.scoring import Infeasible, Scorer
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +72,5 @@ def jackknife(family: Family, candidate: Any, rows: Rows, blocks: Blocks) -> tup
     """The model refitted without each block in turn, where it can be."""
     scorer = Scorer(family, rows, blocks, np.array([candidate]))
     scored = scorer.score(*each_in_turn(np.ones(blocks.count, bool)), exact_train=0)
-    return tuple(
-        scored.fit(int(split), 0) for split in np.flatnonzero(~np.isnan(scored.train_mse[:, 0]))
-    )
+    fitted = np.flatnonzero(~np.isnan(scored.train_mse[:, 0]))
+    return tuple(scored.fit(int(split), 0) for split in fitted)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import numpy as np
 
-from foldbook.core.rows import Array
+from foldbook.core import Array
 from foldbook.errors import FoldbookError
 from foldbook.inference.means import student
 

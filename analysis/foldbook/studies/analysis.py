@@ -7,20 +7,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from foldbook.core.curve import Curve
-from foldbook.core.family import Family
-from foldbook.core.fit import Fit
-from foldbook.core.metrics import Scores, scores
-from foldbook.core.model import Model
-from foldbook.core.nested import Nested
-from foldbook.core.rows import Array, Rows
+from foldbook.core import Array, Curve, Family, Fit, Model, Nested, Rows, Scores, scores
 from foldbook.datasets import Column, Dataset
 from foldbook.families.bent_line.intervals import BendInference
 from foldbook.inference import resampling
 from foldbook.inference.diagnostics import Diagnostics, diagnose_rows
 from foldbook.inference.means import ErrorEstimate, error_estimate
 from foldbook.options import Options
-from foldbook.prepare.preparation import Preparation
+from foldbook.prepare import Preparation
 from foldbook.studies import extras
 from foldbook.studies.held_out import HeldOut
 from foldbook.studies.plan import Plan, make_plan
@@ -130,9 +124,8 @@ class Analysis:
         if self.test is None:
             return self.trained
         family = self.curve.family
-        return self.recipes.final(family).model(
-            self.chosen, family.fit_rows(self.rows, self.curve.best)
-        )
+        fit = family.fit_rows(self.rows, self.curve.best)
+        return self.recipes.final(family).model(self.chosen, fit)
 
     @property
     def fit(self) -> Fit:

@@ -5,7 +5,7 @@ How much is done depends on the size of the data, never on the clock.
 
 import numpy as np
 
-from foldbook.core.curve import Curve
+from foldbook.core import Curve
 from foldbook.inference import resampling
 from foldbook.studies.plan import Plan
 

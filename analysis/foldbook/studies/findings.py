@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import stdtr
 
-from foldbook.core.family import Finding, Parameter
-from foldbook.core.rows import Array
+from foldbook.core import Array, Finding, Parameter
 from foldbook.studies.analysis import Analysis
 from foldbook.wording import listing, number, percent, plural, roughly
 
@@ -17,12 +16,8 @@ def copy_of_target(analysis: Analysis) -> Iterator[Finding]:
     for column, values in zip(data.columns, data.values, strict=True):
         steps = np.diff(values[:100])
         counts_time = (steps == steps[0]).all()  # As a column of years does.
-        if (
-            column.kind == "number"
-            and not counts_time
-            and np.ptp(values[::step]) > 0
-            and np.ptp(y[::step]) > 0
-        ):
+        both_vary = np.ptp(values[::step]) > 0 and np.ptp(y[::step]) > 0
+        if column.kind == "number" and not counts_time and both_vary:
             share = np.corrcoef(values[::step], y[::step])[0, 1] ** 2
             if share > 0.999:
                 yield Finding(
@@ -105,9 +100,8 @@ def repeated_rows(analysis: Analysis) -> Iterator[Finding]:
     found = repeats(place + target)
     if found < max(3, 0.02 * len(data)):
         return
-    order = np.lexsort(
-        (random.permutation(len(data)), place, analysis.fit.at(analysis.rows.predictors))
-    )
+    fitted = analysis.fit.at(analysis.rows.predictors)
+    order = np.lexsort((random.permutation(len(data)), place, fitted))
     if found > 3 * repeats(place[order] + np.roll(target[order], 3)) + 2:
         yield Finding(
             "repeated-rows",

@@ -5,9 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from foldbook.core.metrics import Scores, scores
-from foldbook.core.nested import Nested
-from foldbook.core.rows import Array
+from foldbook.core import Array, Nested, Scores, scores
 from foldbook.datasets import Dataset
 from foldbook.inference.means import ErrorEstimate, Mean, error_estimate, mean_of
 from foldbook.inference.spread import SAMPLE, Spread, fit_spread

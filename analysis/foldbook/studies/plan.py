@@ -6,9 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from foldbook.core import designs
-from foldbook.core.folds import MAX_BLOCKS, Blocks, Folds, Partition
-from foldbook.core.rows import Array
+from foldbook.core import MAX_BLOCKS, Array, Blocks, Folds, Partition, designs
 from foldbook.datasets import Dataset
 from foldbook.errors import FoldbookError
 

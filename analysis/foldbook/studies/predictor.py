@@ -5,9 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from foldbook.core.fit import Fit
-from foldbook.core.model import Model
-from foldbook.core.rows import Array
+from foldbook.core import Array, Fit, Model
 from foldbook.datasets import split_table
 from foldbook.datasets.new_cells import NewCells, read_cells
 from foldbook.inference.means import student

@@ -5,15 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldbook.core.family import Family
-from foldbook.core.folds import Folds
-from foldbook.core.model import Recipe
-from foldbook.core.rows import Array, Rows
-from foldbook.core.scoring import Scorer
+from foldbook.core import Array, Family, Folds, Recipe, Rows, Scorer
 from foldbook.datasets import Column, Dataset
 from foldbook.families.polynomial.family import Polynomial
-from foldbook.prepare.preparation import EVERY, Index, Preparation
-from foldbook.prepare.target import Target
+from foldbook.prepare import EVERY, Index, Preparation, Target
 from foldbook.studies.plan import Plan
 
 log = logging.getLogger("foldbook")
@@ -100,7 +95,6 @@ def pick_predictor(rows: Rows, columns: list[int], folds: Folds) -> tuple[int, A
             mse = scorer.score(train, validate).train_mse + rows.rounding_mse
             errors.append(np.nan_to_num(mse / freedom**2, nan=np.inf).min(axis=1))
         # Copies of a column tie, and the first of them wins.
-        picks.append(
-            np.take(columns, np.argmax(errors <= np.min(errors, axis=0) * (1 + 1e-9), axis=0))
-        )
+        ties = errors <= np.min(errors, axis=0) * (1 + 1e-9)
+        picks.append(np.take(columns, np.argmax(ties, axis=0)))
     return int(picks[0][0]), np.array(picks)[:, 1:]

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import Any
 
 from foldbook import __version__
-from foldbook.core.nested import Nested
+from foldbook.core import Nested
 from foldbook.families.bent_line.fit import BendRecord
 from foldbook.options import Options
 from foldbook.storage import plain

@@ -4,15 +4,12 @@ from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
 from foldbook import registry
-from foldbook.core.family import Finding
-from foldbook.core.metrics import Scores
-from foldbook.core.model import Model
+from foldbook.core import Finding, Model, Scores
 from foldbook.datasets import Column, Dropped, SetAside
 from foldbook.families.bent_line.fit import BendRecord, Number
 from foldbook.inference.coefficients import Coefficient
 from foldbook.inference.spread import Spread
-from foldbook.prepare.preparation import Preparation
-from foldbook.prepare.target import Target
+from foldbook.prepare import Preparation, Target
 from foldbook.storage import restored
 from foldbook.studies.predictor import Predictor
 from foldbook.tables.rules import ReadingRules

@@ -5,10 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from foldbook import registry
-from foldbook.core.curve import MAX_REFITS, score_curve
-from foldbook.core.family import Family
-from foldbook.core.nested import Nested, nested_cross_validate
-from foldbook.core.rules import Infeasible
+from foldbook.core import MAX_REFITS, Family, Infeasible, Nested, nested_cross_validate, score_curve
 from foldbook.errors import FoldbookError
 from foldbook.inference.comparison import Comparison, compare
 from foldbook.studies.recipes import Recipes

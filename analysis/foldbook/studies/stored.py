@@ -47,9 +47,8 @@ def read_results(path: str | os.PathLike[str]) -> Stored:
     except FoldbookError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        cause = (
-            f"{error} is missing" if isinstance(error, KeyError) else " ".join(str(error).split())
-        )
+        said = " ".join(str(error).split())
+        cause = f"{error} is missing" if isinstance(error, KeyError) else said
         raise FoldbookError(
             f"{file.name} is not a whole results.json from foldbook ({cause[:160]}). Give the one "
             "that `foldbook report` wrote, then the new data."

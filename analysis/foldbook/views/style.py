@@ -64,9 +64,9 @@ LOOKS |= {
     "validate": Look("#D55E00", "-", "s"),
     "test": Look(INK, ":", "^"),
 }
-
-
-BLUE = _IN_REGISTERED_ORDER[3].color
+#: For lines that stand for anything else, the most distinct first.
+SERIES = (*(_IN_REGISTERED_ORDER[position] for position in (3, 4, 2, 1)), LOOKS["test"])
+BLUE = SERIES[0].color
 
 
 @contextmanager
@@ -112,13 +112,10 @@ def _points(artist: object) -> int:
 @cache
 def _settings() -> dict[Any, Any]:
     installed = set(font_manager.get_font_names())
-    families = [_IN_REGISTERED_ORDER[position] for position in (3, 4, 2, 1, 0)]
+    others = [font for font in _OTHER_SCRIPTS if font in installed]
+    families = [*SERIES[:4], _IN_REGISTERED_ORDER[0]]
     return {
-        "font.family": [
-            "DejaVu Sans",
-            *(f for f in _OTHER_SCRIPTS if f in installed),
-            "sans-serif",
-        ],
+        "font.family": ["DejaVu Sans", *others, "sans-serif"],
         "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
         "font.size": 8.5,
         "text.parse_math": False,

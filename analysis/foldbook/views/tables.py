@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from foldbook import registry
-from foldbook.core.curve import Curve
-from foldbook.core.rows import Rows
+from foldbook.core import Curve, Rows
 from foldbook.errors import FoldbookError
 from foldbook.studies.analysis import Analysis
 from foldbook.views.sentences import choice
@@ -78,7 +77,7 @@ def test_scores(study: Analysis) -> pd.DataFrame:
     """The chosen model and the mean on the test rows. RSE is the relative squared error."""
     if study.test is None:
         raise FoldbookError("This study has no test set. Give it one with test_size.")
-    scored = {study.chosen: study.test.scores} | {"mean": study.test.baseline}
+    scored = {study.chosen: study.test.scores} | {next(iter(study.families)): study.test.baseline}
     frame = pd.DataFrame(map(asdict, scored.values()), dtype=float)[["mse", "rmse", "mae", "rse"]]
     frame = frame.rename(columns=str.upper)
     frame.insert(0, "model", [family_name(name) for name in scored])

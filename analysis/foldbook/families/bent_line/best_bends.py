@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldbook.core.rows import Array, pieces, ratio
+from foldbook.core import Array, pieces, ratio
 from foldbook.families.bent_line.hinges import Hinges, Products
 from foldbook.families.bent_line.space import Space
 

@@ -5,12 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from foldbook.core.arguments import as_count
-from foldbook.core.curve import Curve, score_curve
-from foldbook.core.family import Family, Finding, Parameter, as_grid
+from foldbook.core import Curve, Family, Finding, Parameter, as_count, as_grid, score_curve
 from foldbook.core.folds import Blocks, Folds
 from foldbook.core.rows import Array, Rows, typical
-from foldbook.core.rules import Infeasible
+from foldbook.core.scoring import Infeasible
 from foldbook.core.summaries import Summary
 from foldbook.errors import FoldbookError
 from foldbook.families.bent_line.fit import BentFit
@@ -105,9 +103,6 @@ class BentLine(Family):
             raise FoldbookError(f"The {self.parameter} must be one of {list(self.shapes)}.")
         return self.shapes[candidate]
 
-    def settings(self, candidate: Any) -> dict[str, Any]:
-        return self.shape(candidate)._asdict() | ({} if self.bends is None else {"bend": candidate})
-
     def candidates(self, rows: Rows) -> Array:
         return np.array(list(self.shapes)) if self.bends is None else self.bends
 
@@ -130,10 +125,8 @@ class BentLine(Family):
         """The error of one bend held at each of a grid of places; a user's grid is that already."""
         if self.bends is not None:
             return {"bend-location": curve}
-        flat, grid = (
-            self.shape(curve.best).flat,
-            _round_grid(curve.rows.x.min(), curve.rows.x.max()),
-        )
+        flat = self.shape(curve.best).flat
+        grid = _round_grid(curve.rows.x.min(), curve.rows.x.max())
         held = BentLine(grid, flat=None if flat == "middle" else flat, min_segment=self.min_segment)
         try:
             return {"bend-location": score_curve(held, curve.rows, folds)}

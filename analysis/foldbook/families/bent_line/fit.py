@@ -6,10 +6,8 @@ from typing import Annotated, Any, Self
 
 import numpy as np
 
-from foldbook.core.fit import LeastSquaresFit
-from foldbook.core.rows import Array
-from foldbook.core.terms import Factor, Term, round_origin, straight_terms
-from foldbook.prepare.columns import Input
+from foldbook.core import Array, Factor, LeastSquaresFit, Term, round_origin, straight_terms
+from foldbook.prepare import Input
 
 Number = float | None
 

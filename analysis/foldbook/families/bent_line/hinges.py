@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldbook.core.rows import Array, ratio
+from foldbook.core import Array, ratio
 
 # A hinge with less than this share of its length outside the other columns adds nothing.
 INDEPENDENT = 1e-11

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from foldbook.core.folds import WHOLE, Blocks
-from foldbook.core.rows import Array, Rows, pieces, ratio
+from foldbook.core import WHOLE, Array, Blocks, Rows, pieces, ratio
 from foldbook.families.bent_line.fit import BentFit
 from foldbook.families.bent_line.solution import GridLines, Segments, Shape
 from foldbook.families.bent_line.space import SortedBlocks, Space
@@ -130,10 +129,9 @@ def _profile(
     rows, values, estimate = blocks.rows, blocks.distinct[0], float(fit.bends[j])
     low, high = ends = values[least - 1], values[-least]
     if len(fit.bends) > 1:
-        others = np.delete(np.array(_hinges_and_steps(fit, rows.x)), j, axis=1).reshape(
-            -1, len(rows)
-        )
-        widened = Rows(np.hstack([rows.predictors, others.T]), rows.y, rows.weights)
+        others = np.delete(np.array(_hinges_and_steps(fit, rows.x)), j, axis=1)
+        predictors = np.hstack([rows.predictors, others.reshape(-1, len(rows)).T])
+        widened = Rows(predictors, rows.y, rows.weights)
         blocks = SortedBlocks(widened, Blocks.single(len(rows)))
         ranks = values.searchsorted(fit.bends)
         if j > 0:
@@ -141,9 +139,8 @@ def _profile(
         if j < len(fit.bends) - 1:
             high = max(estimate, values[ranks[j + 1] - least])
     close = estimate + width * np.linspace(-4, 4, PROFILE_POINTS)
-    locations = np.unique(
-        np.concatenate([np.linspace(low, high, PROFILE_POINTS), close]).clip(low, high)
-    )
+    even = np.linspace(low, high, PROFILE_POINTS)
+    locations = np.unique(np.concatenate([even, close]).clip(low, high))
     flat = shape.flat and ("left" if fit.sides[j] > 0 else "right")
     space = Space(blocks, WHOLE, flat)
     rss = GridLines(space, locations, least).train.value[0]
@@ -198,9 +195,8 @@ def straightness_p_value(
         residuals = part.row_weights * (columns[-1] - space.target[0] @ axes)
         residuals *= np.sqrt(ratio(1.0, slack, slack > 1e-8))
         cell = bucket[piece] * (len(knots) + 1) + knots.searchsorted(part.x)
-        by_cell += [
-            np.bincount(cell, v, by_cell.shape[1]) for v in (residuals, residuals * columns[-2])
-        ]
+        summed = residuals, residuals * columns[-2]
+        by_cell += [np.bincount(cell, values, by_cell.shape[1]) for values in summed]
         by_axis += [np.bincount(bucket[piece], residuals * axis, count) for axis in axes]
     cells = by_cell.reshape(2, count, -1)
     below, above = cells.cumsum(axis=2)[..., :-1], cells[..., :0:-1].cumsum(axis=2)[..., ::-1]

@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from foldbook.core.rows import Array, pieces
+from foldbook.core import Array, pieces
 from foldbook.families.bent_line.best_bends import Grid, Located, best_bend, best_pair
 from foldbook.families.bent_line.space import Space
 
@@ -37,17 +37,15 @@ def _from_many_starts(space: Space, grid: Grid, fewer: Located) -> Located:
     starts = np.array(list(combinations(range(ranks.shape[1]), held)))
     every = sets.repeat(len(starts))
     bends, ranks = (values[:, starts].reshape(-1, held) for values in (bends, ranks))
-    state = _move(
-        space, grid, every, Located(bends, ranks, np.zeros(len(every))), list(range(held))
-    )
+    unmoved = Located(bends, ranks, np.zeros(len(every)))
+    state = _move(space, grid, every, unmoved, list(range(held)))
     for keep, rounds in ((3 * FINALISTS, 1), (FINALISTS, MAX_ROUNDS), (1, 0)):
         gains = state.gain.reshape(count, -1)
         order = np.argsort(-gains, axis=1, kind="stable")
         # Starts that reached the same place count once.
         ordered = np.take_along_axis(gains, order, axis=1)
-        repeated = np.hstack(
-            [np.zeros((count, 1), bool), ordered[:, 1:] >= ordered[:, :-1] * (1 - 1e-9)]
-        )
+        ties = ordered[:, 1:] >= ordered[:, :-1] * (1 - 1e-9)
+        repeated = np.hstack([np.zeros((count, 1), bool), ties])
         order = np.take_along_axis(order, np.argsort(repeated, axis=1, kind="stable"), axis=1)
         kept = (order[:, :keep] + sets[:, None] * gains.shape[1]).ravel()
         every, state = every[kept], Located(*(part[kept] for part in state))
@@ -86,16 +84,14 @@ def _move(space: Space, grid: Grid, sets: Array, state: Located, held: list[int]
         for piece in pieces(len(rows), numbers=128):
             own = rows[piece]
             counts = grid.counts[sets[own], None]
-            ranks = (
-                np.arange(max(2, counts.max()))
-                if exact
-                else _tried(counts, state.ranks[own], grid.least)
-            )
+            if exact:
+                ranks = np.arange(max(2, counts.max()))
+            else:
+                ranks = _tried(counts, state.ranks[own], grid.least)
             ranks = np.sort(np.clip(ranks, 0, counts - 1), axis=1)
             fixed = state.bends[own][:, held], state.ranks[own][:, held]
-            for part, new in zip(
-                moved, _add_pair(space, grid, sets[own], ranks, *fixed), strict=True
-            ):
+            added = _add_pair(space, grid, sets[own], ranks, *fixed)
+            for part, new in zip(moved, added, strict=True):
                 part[own] = new
     return moved
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldbook.core.rows import Array, Rows, pieces, ratio
+from foldbook.core import Array, Rows, pieces, ratio
 from foldbook.core.summaries import LEAST_SLACK, Omission, Solution, Summary, SumOfSquares
 from foldbook.families.bent_line.best_bends import Grid
 from foldbook.families.bent_line.fit import BentFit
@@ -98,17 +98,13 @@ class BentLines(Solution):
         masks = blocks[:, None] == np.arange(self.space.train.shape[1])
         knots = self.knots if len(self.knots) == 1 else self.knots[sets]
         gram, products = self._sums(masks, knots, self.sides[sets])
-        changes, straight, factors = (
-            self.changes[sets],
-            self.straight[sets],
-            self.space.factors[blocks],
-        )
+        changes, straight = self.changes[sets], self.straight[sets]
+        factors = self.space.factors[blocks]
         misses = factors[:, None, :, -1] - straight @ factors[:, :, :-1].mT
         unbent = np.einsum("pcr,pcr->pc", misses, misses)
         pull = products[..., -1] - np.einsum("pckq,pcq->pck", products[..., :-1], straight)
-        sse = unbent + (changes * (np.einsum("pckl,pcl->pck", gram, changes) - 2 * pull)).sum(
-            axis=2
-        )
+        bent = changes * (np.einsum("pckl,pcl->pck", gram, changes) - 2 * pull)
+        sse = unbent + bent.sum(axis=2)
         return SumOfSquares(sse, unbent + np.einsum("pck,pckk->pc", changes**2, gram))
 
     def fit(self, index: int, candidate: int) -> BentFit:
@@ -142,9 +138,8 @@ class GridLines(BentLines):
         return np.delete(columns, -2, axis=1) if self.space.flat else columns
 
     def _hinges(self, index: int, rows: Rows, candidates: Array) -> Array:
-        return np.maximum(
-            (rows.x[:, None] - self.knots[0, candidates]) * self.sides[index, candidates], 0
-        )
+        beyond = rows.x[:, None] - self.knots[0, candidates]
+        return np.maximum(beyond * self.sides[index, candidates], 0)
 
     def residuals(self, index: int, rows: Rows, candidates: Array) -> Array:
         columns = self._columns(rows)

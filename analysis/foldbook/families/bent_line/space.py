@@ -13,9 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldbook.core.folds import Blocks
+from foldbook.core import Array, Blocks, Rows, pieces, typical
 from foldbook.core.least_squares import block_factors, check_covariates, project_out
-from foldbook.core.rows import Array, Rows, pieces, typical
 from foldbook.families.bent_line.hinges import Hinges
 
 
@@ -80,9 +79,8 @@ class Tails:
             flat = (right * len(masks) + np.arange(len(masks))[:, None]) * len(values) + position
             return (masks @ by_block).reshape(len(by_block), -1).take(flat, axis=1)
         by_block = by_block.swapaxes(1, 2).reshape(len(by_block), masks.shape[1], -1)
-        return np.einsum(
-            "sb,qbsm->qsm", masks * 1.0, by_block.take(right * len(values) + position, axis=2)
-        )
+        each = by_block.take(right * len(values) + position, axis=2)
+        return np.einsum("sb,qbsm->qsm", masks * 1.0, each)
 
     def _by_block(self, knots: Array) -> Array:
         """Shape (2j + 1, sides, B, m)."""
@@ -243,10 +241,8 @@ class Space:
         spans = np.array([knots + 0 * sides, sides, moments[0], u[0], second])
         if not self.flat:
             offset = knots - self.blocks.centres[0]
-            u, v = (
-                np.concatenate([u[:-1], [offset * u[0] + sides * second], u[-1:]]),
-                np.concatenate([v[:-1], [offset * v[0] - u[0]], v[-1:]]),
-            )
+            v = np.concatenate([v[:-1], [offset * v[0] - u[0]], v[-1:]])
+            u = np.concatenate([u[:-1], [offset * u[0] + sides * second], u[-1:]])
         return spans, u, v
 
     def hinges(self, knots: Array, order: Array | int = 0) -> Hinges:

@@ -12,10 +12,8 @@ from typing import Annotated
 import numpy as np
 from numpy.polynomial import polynomial
 
-from foldbook.core.fit import LeastSquaresFit
-from foldbook.core.rows import Array
-from foldbook.core.terms import Factor, Term, round_origin, straight_terms
-from foldbook.prepare.columns import Input
+from foldbook.core import Array, Factor, LeastSquaresFit, Term, round_origin, straight_terms
+from foldbook.prepare import Input
 
 # Beyond this many rows the nodes come from an even sample, with both tails.
 SAMPLE = 4096
@@ -73,9 +71,8 @@ class PolynomialFit(LeastSquaresFit):
         """More where large terms cancel, so that the written equation gives the same curve."""
         grid = np.linspace(self.x_range[0], self.x_range[1], 50)
         rise = np.ptp(self.curve(grid))
-        terms = self.coefficients[: self.degree + 1] * np.vander(
-            grid - self.origin, self.degree + 1, increasing=True
-        )
+        powers = np.vander(grid - self.origin, self.degree + 1, increasing=True)
+        terms = self.coefficients[: self.degree + 1] * powers
         return int(np.clip(4 + np.ceil(np.log10(np.abs(terms).max() / rise)), 5, 17)) if rise else 5
 
 
@@ -86,9 +83,8 @@ def leja_nodes(x: Array, degree: int) -> tuple[Array, Array]:
     if len(x) > SAMPLE:
         ordered = np.sort(x)
         distinct = ordered[np.concatenate([[True], ordered[1:] != ordered[:-1]])]
-        x = np.concatenate(
-            [distinct[:256], distinct[:: len(distinct) // SAMPLE + 1], distinct[-256:]]
-        )
+        even = distinct[:: len(distinct) // SAMPLE + 1]
+        x = np.concatenate([distinct[:256], even, distinct[-256:]])
     nodes, scales = [], []
     values, node = np.ones_like(x), np.sort(x)[len(x) // 2]
     for _ in range(degree):

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foldbook.core import Array, Rows, pieces, ratio
 from foldbook.core.least_squares import RANK_TOLERANCE
-from foldbook.core.rows import Array, Rows, pieces, ratio
 from foldbook.core.summaries import LEAST_SLACK, Omission
 
 # Leave-one-out refits a row that supplies more than this share of a column's variance.
@@ -64,11 +64,6 @@ def spectrum_of_factor(factor: Array, count: int, rank: int) -> Spectrum:
     values = singular[:rank] ** 2 * (singular[:rank] > RANK_TOLERANCE * singular[0])
     target = y @ scaled[: len(y)] @ vectors[:, :rank]
     return Spectrum(means, spreads, values, vectors[:, :rank], target, y @ y, weight / count)
-
-
-def blank_spectra(sets: int, p: int, rank: int) -> Spectrum:
-    shapes = (p + 1,), (p,), (rank,), (p, rank), (rank,), (), ()
-    return Spectrum(*(np.empty((sets, *shape)) for shape in shapes))
 
 
 def omissions(

@@ -18,7 +18,7 @@ from foldbook.wording import listing
 # A name goes in the first section that lists a prefix of its module.
 _SECTIONS = {
     "Studies": ("api", "studies"),
-    "Splits and folds": ("core.designs", "core.designs", "core.folds"),
+    "Splits and folds": ("core.designs", "core.folds"),
     "Cross-validation": ("core.curve", "core.rotation"),
     "Models and fits": ("core.fit", "core.family", "registry", "families"),
     "Scores, diagnostics and errors": ("core", "inference", "errors"),

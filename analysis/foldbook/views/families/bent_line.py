@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from foldbook import registry
-from foldbook.core.curve import Curve
+from foldbook.core import Curve
 from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
 from foldbook.families.bent_line.intervals import FEWEST_UNITS, Bend
@@ -188,9 +188,8 @@ def flat_segment(study: Analysis) -> str:
     bend, x, y = study.bend, study.x, target(study)
     if not (study.options.flat and bend and x and bend.bends):
         return ""
-    scores = (
-        study.held_out if study.chosen == "bent-line" else study.held_out_of("bent-line")
-    ).scores
+    held = study.held_out if study.chosen == "bent-line" else study.held_out_of("bent-line")
+    scores = held.scores
     points = listing(place(each.estimate, x) for each in bend.bends)
     lower, upper = ("before", "after") if x.kind == "date" else ("below", "above")
     side = {"left": lower, "right": upper}.get(bend.flat or "", "between")

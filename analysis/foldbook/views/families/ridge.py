@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from foldbook.core.curve import Curve
+from foldbook.core import Curve
 from foldbook.datasets import Column
 from foldbook.studies.analysis import Analysis
 from foldbook.views.sentences.presenter import Presenter

@@ -10,7 +10,7 @@ from foldbook.families.ridge.family import Ridge, RidgePath
 from foldbook.studies.analysis import Analysis
 from foldbook.views.figures.drawing import Caption, candidate_axis, label, short
 from foldbook.views.sentences.quantities import Y, candidate, sentences, target, titled
-from foldbook.views.style import LOOKS, MUTED, styled
+from foldbook.views.style import MUTED, SERIES, styled
 from foldbook.wording import listing, number
 
 _NAMED_PATHS = 5
@@ -25,10 +25,9 @@ def ridge_path(axes: Axes, path: RidgePath, best: float | None = None, y: Column
     largest = np.argsort(-np.abs(path.weights[marked]), kind="stable")
     axes.plot(at[order], path.weights[order][:, largest[_NAMED_PATHS:200]], "-", c="#c3c9cf", lw=1)
     named = largest[:_NAMED_PATHS]
-    looks = [LOOKS[name] for name in ("bent-line", "polynomial", "ridge", "line", "test")]
     lines = [
         axes.plot(at[order], path.weights[order, j], **look.line)[0]
-        for j, look in zip(named, looks, strict=False)
+        for j, look in zip(named, SERIES, strict=False)
     ]
     names = [short(path.names[j], 24) for j in named]
     axes.legend(lines, names, loc="center left", bbox_to_anchor=(1, 0.5))

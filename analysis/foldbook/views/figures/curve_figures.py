@@ -3,8 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from foldbook.core.curve import Curve
-from foldbook.core.family import Parameter
+from foldbook.core import Curve, Parameter
 from foldbook.datasets import Column
 from foldbook.inference.resampling import LearningCurve, Stability
 from foldbook.studies.analysis import Analysis
@@ -33,9 +32,7 @@ def cv_curve(axes: Axes, curve: Curve, y: Column = Y, x: Column | None = None) -
     parameter = Parameter(curve.family.parameter)
     at = candidate_axis(axes, parameter, curve.candidates, x or X)
     order, few = np.argsort(at), len(at) <= 20
-    mse, train = (
-        np.where(curve.rows.is_exact(each), 0, each) for each in (curve.mse, curve.train_mse)
-    )
+    mse, train = (np.where(curve.rows.is_exact(e), 0, e) for e in (curve.mse, curve.train_mse))
     # Wild candidates would flatten the rest, so the scale stops a little above the simplest one.
     simplest = mse[curve.family.complexity(curve.candidates).argmin()]
     top = min(mse.max(), max(2 * simplest, 100 * mse.min()))
@@ -48,7 +45,7 @@ def cv_curve(axes: Axes, curve: Curve, y: Column = Y, x: Column | None = None) -
     axes.fill_between(at[order], low, high, color=color, alpha=0.14, linewidth=0)
     for errors, look, name in ((mse, "validate", "validation"), (train, "train", "training")):
         line = getattr(LOOKS[look], marks) | (
-            {} if parameter.axis != "names" else {"linestyle": ""}
+            {"linestyle": ""} if parameter.axis == "names" else {}
         )
         axes.plot(at[order], errors[order], **line, markersize=3, label=name)
     chosen = curve.candidates == curve.best

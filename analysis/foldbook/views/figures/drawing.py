@@ -8,8 +8,7 @@ import numpy as np
 from matplotlib import dates, ticker
 from matplotlib.axes import Axes
 
-from foldbook.core.family import Parameter
-from foldbook.core.rows import Array
+from foldbook.core import Array, Parameter
 from foldbook.datasets import Column
 from foldbook.views.markdown import one_line
 from foldbook.views.sentences.quantities import X, candidate, titled

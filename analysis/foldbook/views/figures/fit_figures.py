@@ -3,8 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from foldbook.core.fit import Fit
-from foldbook.core.rows import Array
+from foldbook.core import Array, Fit
 from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
 from foldbook.inference.diagnostics import Diagnostics

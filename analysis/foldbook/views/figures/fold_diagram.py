@@ -7,8 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from foldbook.core.folds import Folds
-from foldbook.core.rows import Array
+from foldbook.core import Array, Folds
 from foldbook.views.figures.drawing import Caption
 from foldbook.views.style import INK, MUTED, styled
 from foldbook.wording import plural

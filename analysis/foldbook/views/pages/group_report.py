@@ -11,7 +11,7 @@ from foldbook.views import groups
 from foldbook.views.families import bent_line as bends
 from foldbook.views.figures import fit_figures
 from foldbook.views.figures.drawing import Caption, short
-from foldbook.views.pages.page import Page, compose, record, subtitle, title
+from foldbook.views.pages.page import Page, record, subtitle, title
 from foldbook.views.sentences import design
 from foldbook.views.sentences.quantities import family_name, sentences, target, titled
 from foldbook.wording import plural
@@ -73,11 +73,9 @@ def _fits(page: Page, study: GroupedAnalysis) -> None:
         part = drawn[start : start + IN_A_FIGURE]
         panels = [partial(_small_fit, group=group) for _, group in part]
         titles = [f"{short(name, 14)}: {family_name(group.chosen)}" for name, group in part]
-        page.figure(
-            f"fits-{start // IN_A_FIGURE + 1}",
-            compose(panels, 1.55, 2 if len(part) == 4 else 3, titles),
-            "More groups, drawn in the same way." if start else caption,
-        )
+        said = "More groups, drawn in the same way." if start else caption
+        across = 2 if len(part) == 4 else 3
+        page.draw(f"fits-{start // IN_A_FIGURE + 1}", panels, 1.55, across, titles, caption=said)
 
 
 def _small_fit(axes: Axes, group: Reported) -> Caption:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from foldbook import registry
-from foldbook.core.curve import Curve
+from foldbook.core import Curve
 from foldbook.studies.reported import Reported
 from foldbook.views import tables
 from foldbook.views.figures import curve_figures, fit_figures
@@ -129,8 +129,9 @@ def _firmness(page: Page, study: Reported) -> None:
     page.say(choice.stability(study))
     if wins := list(study.stability.values()):
         panels = [partial(curve_figures.stability, wins=each, x=study.x) for each in wins]
-        figure = compose(panels, 1.4, 3 if len(wins) == 3 else 2, [""] * len(wins))
-        page.figure("stability", figure, "How often each candidate won, over the shuffles.")
+        caption = "How often each candidate won, over the shuffles."
+        across = 3 if len(wins) == 3 else 2
+        page.draw("stability", panels, 1.4, across, [""] * len(wins), caption=caption)
     page.say(choice.more_data(study))
     if study.learning_curve and not study.is_mean and not study.is_exact:
         draw = partial(curve_figures.learning_curve, curve=study.learning_curve, y=target(study))
@@ -168,9 +169,8 @@ def _coefficients(page: Page, study: Reported) -> None:
     )
     # Without intervals, a short table would only repeat the equation.
     if long or ("lower" in frame and len(frame) > 1):
-        page.table(
-            "coefficients", frame.head(MOST_ROWS), caption, study.model.digits if long else 3
-        )
+        digits = study.model.digits if long else 3
+        page.table("coefficients", frame.head(MOST_ROWS), caption, digits)
     else:
         page.say(not study.is_mean and checks.coefficients(study))
     if any(column.levels for column in study.model.preparation.columns):

@@ -129,9 +129,8 @@ def summary(study: Reported | GroupedAnalysis) -> list[str]:
     """For the terminal, besides the headline: what was left out, then the chief findings."""
     if isinstance(study, GroupedAnalysis):
         every = list(study.groups.values())
-        said = [
-            f"No model for {study.options.by} {name}: {why}" for name, why in study.failed.items()
-        ][:MOST]
+        failed = list(study.failed.items())[:MOST]
+        said = [f"No model for {study.options.by} {name}: {why}" for name, why in failed]
     else:
         every = [study]
         said = [design.set_aside(study), choice.left_out(study)]

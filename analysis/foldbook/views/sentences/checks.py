@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldbook.core.fit import LeastSquaresFit
+from foldbook.core import LeastSquaresFit
 from foldbook.inference.diagnostics import Diagnostics
 from foldbook.studies.analysis import Analysis
 from foldbook.views.sentences.presenter import presenter

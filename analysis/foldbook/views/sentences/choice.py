@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from foldbook.core.curve import Curve
-from foldbook.core.family import Parameter
+from foldbook.core import Curve, Parameter
 from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
 from foldbook.inference.comparison import Difference

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from foldbook import registry
-from foldbook.core.curve import Curve
+from foldbook.core import Curve
 from foldbook.datasets import Column
 from foldbook.studies.analysis import Analysis
 from foldbook.views.sentences.quantities import candidate, capital, target, the
@@ -32,9 +32,8 @@ class Presenter:
         means, level = predictors.mean(axis=0), model.at(predictors)
         for column in columns:
             own = np.array([each.column is column for each in inputs])
-            effects[self.signed(study, column)] = (
-                level - model.at(np.where(own, means, predictors))
-            ).std()
+            at_its_mean = model.at(np.where(own, means, predictors))
+            effects[self.signed(study, column)] = (level - at_its_mean).std()
         largest = sorted(effects, key=lambda name: -effects[name])[: min(3, len(effects) - 1)]
         return f"The predictions move most with {listing(largest)}."
 

@@ -6,8 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from foldbook import registry
-from foldbook.core.family import Parameter
-from foldbook.core.terms import date
+from foldbook.core import Parameter, date
 from foldbook.datasets import Column
 from foldbook.studies.analysis import Analysis
 from foldbook.wording import distinct, fixed, number, roughly
