@@ -36,6 +36,7 @@ def prepare(table: Table, options: Options) -> Dataset:
     set_aside: list[SetAside] = []
     if is_picked:
         names, set_aside = pick_predictors(table, options, sieve.keep)
+        names = [name for name in names if name not in table.parts(options.time or "")]
     kinds = {name: kind_of(table, options, name) for name in names}
     if options.x:
         kinds[options.x] = numeric_kind(table, "x", options.x)

@@ -75,5 +75,5 @@ def numeric_kind(table: Table, role: str, name: str) -> Kind:
 
 def _cell(table: Table, name: str, rows: np.ndarray) -> str:
     row = int(rows.argmax())
-    cell = quoted(table.cells[name][row])
+    cell = quoted(table.cell(name, row))
     return f"{quoted(name)} holds {cell} on {table.line_word} {table.lines[row]}"

@@ -92,7 +92,9 @@ class Options:
     weights: str | None = option(p.text, "COL", "weights for fitting and scoring")
     per: str | None = option(p.text, "COL", "length of each row's period: fit y per unit of it")
     group: str | None = option(p.text, "COL", "keep each group whole in the test split and folds")
-    time: str | None = option(p.text, "COL", "test on the latest rows and validate forward only")
+    time: str | None = option(
+        p.joined_texts, "COL", "test on the latest rows and validate forward; may be year,month"
+    )
     by: str | None = option(p.text, "COL", "run one study for each value of this column")
     extras: bool | None = option(
         p.switch, "", "add stability and the learning curve (default: on, except with --by)"

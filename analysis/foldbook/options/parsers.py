@@ -31,6 +31,11 @@ def texts(value: Any) -> tuple[str, ...]:
         raise ValueError("names separated by commas") from None
 
 
+def joined_texts(value: Any) -> str:
+    """One name, or a list of names as they would be typed."""
+    return text(",".join(texts(value)) if _is_collection(value) else value)
+
+
 def distinct_texts(value: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(texts(value)))
 

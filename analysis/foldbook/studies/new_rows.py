@@ -61,6 +61,7 @@ class Predicts(ABC):
 def require(table: Table, names: list[str | None]) -> None:
     for name in names:
         if name and name not in table:
+            name = table.lacking(name)
             near = suggestion(name, table.names)
             advice = near if near.startswith("Did") else "Add it, or rename the one that holds it."
             missing = f"The new data has no column {quoted(name)}, which the model needs."

@@ -13,6 +13,7 @@ from foldbook.errors import FoldbookError
 from foldbook.options.spelling import folded, quoted, suggestion
 from foldbook.tables import kinds
 from foldbook.tables.cells import Ambiguous, Categories, as_text, categories, is_text
+from foldbook.tables.date_parts import joined_days
 from foldbook.tables.kinds import Kind, Reading
 from foldbook.tables.numbers import evident_mark, without_signs
 
@@ -21,7 +22,8 @@ from foldbook.tables.numbers import evident_mark, without_signs
 class Table:
     """The original `cells`, the line or row of the file where each row stands, and its origin.
 
-    Every method takes a column's name as forgivingly as `find` does.
+    Every method takes a column's name as forgivingly as `find` does. Names joined by commas, as
+    in "year,month", are one column of dates.
     """
 
     cells: pa.Table
@@ -40,7 +42,7 @@ class Table:
         return len(self.lines)
 
     def __contains__(self, name: str) -> bool:
-        return name in self._spellings or folded(name) in self._spellings
+        return bool(self.parts(name))
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -48,11 +50,27 @@ class Table:
 
     def find(self, name: str) -> str:
         """The table's spelling of a name, whatever its letter case, spaces and underscores."""
-        found = self._spellings.get(name) or self._spellings.get(folded(name))
-        if found is None:
+        if not (parts := self.parts(name)):
+            name = self.lacking(name)
             advice = " ".join([suggestion(name, self.names), *self.notes[:1]])
             raise FoldbookError(f"There is no column {quoted(name)}. {advice}")
-        return found
+        return ",".join(parts)
+
+    def parts(self, name: str) -> tuple[str, ...]:
+        """The one column that a name means, or the several of "year,month", or none."""
+        for names in ([name], name.split(",")):
+            found = [self._spellings.get(n) or self._spellings.get(folded(n), "") for n in names]
+            if all(found):
+                return tuple(found)
+        return ()
+
+    def lacking(self, name: str) -> str:
+        """What to ask for, of a name that is not here: the part that is absent, or all of it."""
+        absent = [part.strip() for part in name.split(",") if part not in self]
+        return absent[0] if 0 < len(absent) <= name.count(",") else name
+
+    def cell(self, name: str, row: int) -> str:
+        return ",".join(str(self.cells[part][row]) for part in self.parts(name))
 
     def frame(self) -> pd.DataFrame:
         """The cells as they were saved, for echoing."""
@@ -87,7 +105,7 @@ class Table:
         known = {
             (name, asked): answer
             for (name, asked), answer in self._known.items()
-            if asked in ("kind", self._known[name, "kind"])
+            if asked in ("kind", self._known.get((name, "kind")))
         }
         # A piece of a dictionary column would carry every other piece's levels.
         plain = [as_text(c) if pa.types.is_dictionary(c.type) else c for c in self.cells.columns]
@@ -118,6 +136,13 @@ class Table:
         return answer
 
     def _work_out(self, name: str, asked: str) -> Any:
+        if len(parts := self.parts(name)) > 1:
+            if asked not in ("kind", "date"):
+                raise FoldbookError(
+                    f"{quoted(name)} is several columns, which only --time and --x can join, "
+                    "as a date. Name one column."
+                )
+            return "date" if asked == "kind" else Reading("date", *joined_days(self, parts))
         column = self.cells[name]
         if asked == "number":
             return kinds.read_numbers(column, self.decimal, lambda: self._table_mark)
