@@ -30,9 +30,7 @@ def table_of():
 
 @pytest.fixture(scope="session")
 def dataset_of():
-    return lambda frame, **options: prepare(
-        as_table(frame), Options.parse(**{"y": "y", "max_bends": 1} | options)
-    )
+    return lambda frame, **options: prepare(as_table(frame), Options.parse(**{"y": "y"} | options))
 
 
 @pytest.fixture(scope="session")

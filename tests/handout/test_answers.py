@@ -27,65 +27,79 @@ def text_of(kit, path):
 
 
 def run_lab(kit, folder, place, monkeypatch):
-    """What the notebook prints, once the student has filled in the seeds."""
+    """What the notebook prints, once the student has completed its loops as the key does."""
     for name in ("data.csv", "lab.yml"):
-        (folder / name).write_text(kit.texts[place + name], encoding="utf-8")
+        (folder / name).write_bytes(kit.files[place + name])
     monkeypatch.chdir(folder)
-    monkeypatch.setattr("matplotlib.pyplot.plot", Mock())
-    for name in ("xlabel", "ylabel", "show"):
+    for name in ("plot", "xlabel", "ylabel", "show"):
         monkeypatch.setattr(f"matplotlib.pyplot.{name}", Mock())
-    cells = json.loads(kit.texts[f"{place}lab.ipynb"])["cells"]
+    monkeypatch.setattr("foldbook.api.Study.plot", Mock())
+    cells = json.loads(kit.files[f"{place}lab.ipynb"])["cells"]
     code = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
+    key = next(piece.document.markdown for piece in kit.pieces if piece.is_secret)
+    for loop in re.findall(r"The loop becomes `(.*)`", key):
+        code = re.sub(rf"{loop.split(' in ')[0]} in .*:", f"{loop}:", code)
     with contextlib.redirect_stdout(io.StringIO()) as printed:
-        exec(code.replace("in [1]:", "in range(1, 11):"), {})
+        exec(code, {})
     return printed.getvalue()
 
 
-def assert_lab_matches(printed, key, families):
-    rows = re.findall(r"(.+): setting (\S+), CV MSE (\S+)", printed)
-    assert len(rows) == families
-    for name, setting, mse in rows:
-        assert re.search(rf"\| {name} \| \S+ \| {setting} \| {mse} \|", key)
-    winner, mean = re.findall(r"RMSE (\S+)", printed)
-    assert f"**{winner}** and the mean **{mean}**" in key
+def assert_lab_matches(printed, key):
+    first, second, paired = map(re.escape, re.findall(r"^SE (\S+)", printed, re.MULTILINE))
+    assert re.search(rf"\*\*{first}\*\* for .* \*\*{second}\*\* for .*\n\(b\) \*\*{paired}\*", key)
+    chosen = re.search(r"chosen: (\S+)", printed)[1].replace("-", " ")
+    assert re.search(rf"choice is \*\*[a-z ]*{chosen}\*\*", key)
+    own, mean = re.findall(r"RMSE (\S+)", printed)
+    assert f"**{own}** and the mean **{mean}**" in key
     wins = pd.Series(re.findall(r"seed \d+: degree (\d+)", printed)).value_counts().to_dict()
     assert {d: int(count) for count, d in re.findall(r"(\d+) for degree (\d+)", key)} == wins
 
 
 @pytest.mark.parametrize(
-    ("rows", "change", "options", "families"),
+    ("rows", "change", "options"),
     [
-        (12, None, {"x": "x"}, 3),
-        (60, None, {"categorical": "kind"}, 3),
-        (60, None, {"x": "day", "bends": "2021-01-01,2021-04-01", "folds": "loo"}, 3),
-        (60, None, {"x": "x", "penalties": "1,5", "test_size": 0, "fold_seed": 3}, 3),
-        (60, lambda t: t.assign(x=t.x // 3), {"x": "x", "degrees": "1,2,9"}, 2),
-        (60, lambda t: t.rename(columns={"x": AWKWARD, "y": "@y"}), {"y": "@y"}, 3),
-        (5_000, None, {"x": "x", "features": "z"}, 3),
+        (12, None, {"x": "x"}),
+        (60, None, {"categorical": "kind"}),
+        (60, None, {"x": "day", "bends": "2021-01-01,2021-04-01", "folds": "loo"}),
+        (60, None, {"x": "x", "penalties": "1,5", "test_size": 0, "fold_seed": 3}),
+        (60, lambda t: t.assign(x=t.x // 3), {"x": "x", "degrees": "1,2,9"}),
+        (60, lambda t: t.rename(columns={"x": AWKWARD, "y": "@y"}), {"y": "@y"}),
+        (5_000, None, {"x": "x", "features": "z"}),
     ],
     ids=["twelve rows", "no x", "dates", "no test", "few x", "awkward names", "many rows"],
 )
 def test_the_lab_prints_the_keys_numbers(
-    table_of, kit_of, tmp_path, monkeypatch, rows, change, options, families
+    table_of, kit_of, tmp_path, monkeypatch, rows, change, options
 ):
     kit = kit_of(table_of(rows).pipe(change or (lambda table: table)), **options)
     printed = run_lab(kit, tmp_path, "", monkeypatch)
-    assert_lab_matches(printed, text_of(kit, "instructor/solutions"), families)
+    assert_lab_matches(printed, text_of(kit, "instructor/solutions"))
 
 
 def test_each_version_has_its_own_rows_key_and_line_on_the_sheet(
     table_of, kit_of, tmp_path, monkeypatch
 ):
     kit = kit_of(table_of(), 2, x="x")
-    tables = [pd.read_csv(io.StringIO(kit.texts[f"version-{v}/data.csv"])) for v in (1, 2)]
+    tables = [pd.read_csv(io.BytesIO(kit.files[f"version-{v}/data.csv"])) for v in (1, 2)]
     assert not tables[0].equals(tables[1])
     for version, table in enumerate(tables, 1):
         assert list(table) == ["y", "x"]
         assert len(table.merge(table_of())) == len(table) == 48
         printed = run_lab(kit, tmp_path, f"version-{version}/", monkeypatch)
-        assert_lab_matches(printed, text_of(kit, f"instructor/solutions-{version}"), 3)
-        errors = " | ".join(re.findall(r"RMSE (\S+)", printed))
+        assert_lab_matches(printed, text_of(kit, f"instructor/solutions-{version}"))
+        errors = " | ".join(re.findall(r"(?:^SE|RMSE) (\S+)", printed, re.MULTILINE))
         assert f"| {version} | {errors} |" in text_of(kit, "instructor/answer-sheet")
+
+
+@pytest.mark.parametrize("signal", [1, 0])
+def test_the_marks_and_minutes_add_up_and_the_key_awards_them(table_of, kit_of, signal):
+    kit = kit_of(table_of(signal=signal), x="x")
+    handout, key = text_of(kit, "handout"), text_of(kit, "instructor/solutions")
+    heading = r"\*\*Exercise \d+\.\*\* \*(\d+) marks.*, (\d+) minutes"
+    marks, minutes = np.array(re.findall(heading, handout), int).T
+    assert f"carry {marks.sum()} marks, and take about {minutes.sum()} minutes" in handout
+    in_bold = [answer.count("**") // 2 for answer in re.split(heading, key)[3::3]]
+    assert in_bold[1:] == marks[1:].tolist()  # The first is marked from its table.
 
 
 @pytest.mark.parametrize(("shift", "words"), [(0, "does not move"), (1, "does depend on the")])
@@ -114,7 +128,7 @@ def test_the_degrees_in_the_key_agree_with_refitting(table_of, kit_of, signal, v
     assert f"(a) **Degree {mse.argmin()}**" in key
     assert f"within it is **degree {np.argmax(mse <= mse.min() + se[mse.argmin()])}**" in key
     assert f"(c) **{verdict}.**" in key
-    assert re.search(r"\*\*9 or 10\*\*.*\*\*35\*\*.*\*\*28\*\*", key, re.DOTALL)
+    assert re.search(r"\*\*9\.6\*\*.*\*\*35\*\*.*\*\*28\*\*", key, re.DOTALL)
 
 
 def test_hand_examples_are_least_squares_in_whole_numbers_and_differ():
@@ -134,7 +148,7 @@ def test_the_table_gains_digits_until_it_can_be_read_rightly():
     curve = SimpleNamespace(
         candidates=np.arange(3), mse=np.array([2.5004, 2.0001, 2.0]), se=np.full(3, 0.5)
     )
-    table = ErrorTable.of(curve)
+    table = ErrorTable.of_degrees(curve)
     assert table.mse == [Decimal("2.5004"), Decimal("2.0001"), Decimal("2.0000")]
     assert (table.lowest, table.simplest) == (2, 1)
 
@@ -152,7 +166,6 @@ def test_twelve_rows_make_forty_different_samples(table_of, dataset_of):
         (60, {}, {"features": "kind"}, "predictor of numbers or dates"),
         (60, {"x": lambda t: t.x // 5}, {"x": "x"}, "too few distinct values"),
         (60, {"y": lambda t: t.x**2}, {"x": "x"}, "exactly"),
-        (60, {}, {"x": "x", "bends": "50:60"}, "None of --bends"),
         (60, {}, {"x": "x", "folds": 45, "variants": 2}, "In version 1's sample of 48 rows"),
     ],
 )

@@ -11,12 +11,12 @@ from foldbook.teaching.handout.error_table import ErrorTable
 
 def contents(made, secret):
     pieces = [piece for piece in made.pieces if piece.is_secret == secret]
-    texts = {} if secret else made.texts
+    texts = {} if secret else made.files
     return texts | {str(p.path): (p.document.markdown, p.document.drawings) for p in pieces}
 
 
 def change_the_answers(patch):
-    """The table of errors is given to students, so it stays; what is chosen from it does not."""
+    """Students are given the tables of errors, so those stay; what is chosen does not."""
     honest = lab.cross_validate
 
     def cross_validate(family, x, y, folds):
@@ -33,7 +33,13 @@ def change_the_answers(patch):
         return [replace(example, mean=mean, line=line)]
 
     patch.setattr(lab, "cross_validate", cross_validate)
-    patch.setattr(lab.Lab, "winner", "ridge")
+    for name, other in {
+        "rmse": [1, 2],
+        "standard_errors": [1, 2, 3],
+        "flattered": ["mean"],
+    }.items():
+        patch.setattr(lab.Lab, name, other)
+    patch.setattr(lab.Study, "headline", "Another answer.")
     patch.setattr(kit, "hand_examples", other_hands)
     patch.setattr(ErrorTable, "simplest", 0)
 

@@ -10,7 +10,7 @@ from foldbook.wording import plural
 def add_to(commands: Any) -> None:
     parser = commands.add_parser(
         "handout",
-        help="write a class's handout, lab and slides, with solutions",
+        help="write a class's handout, lab and slides, with solutions and quizzes",
         usage="foldbook handout [STUDY | --data FILE --y COL] [--out DIR] [--variants N] [options]",
         epilog="Example: foldbook handout --data cars.csv --y mpg --x weight --variants 4",
     )
@@ -32,6 +32,6 @@ def _run(given: argparse.Namespace) -> None:
         *chosen_study(given), out, variants=given.variants, paper=given.paper, source=source
     )
     print(f"Wrote {plural(given.variants, 'version')} of the handout and lab, and slides, in {out}")
-    print(f"The solutions are in {out / 'instructor'}: keep that folder from students.")
+    print(f"The solutions and quizzes are in {out / 'instructor'}: keep that folder from students.")
     if source:
         print(f"The README.md in {source} says how to edit and render the source.")

@@ -1,6 +1,23 @@
 -- Blocks that look alike in HTML, PDF and Word:
 --   ::: {.exercise lines=3}   a question, kept on one page with that many lines to answer on
 --   ::: worksheet             a table with boxes to fill in
+--   ::: name                  a label, and a line to write on
+
+local included = false
+
+-- In a page, answers.html makes the box grow and keeps what is typed.
+local function answer_box(lines, label)
+  if not included then quarto.doc.include_file("after-body", "answers.html") end
+  included = true
+  local box = '<div class="answer"><textarea rows="%d" aria-label="%s"></textarea></div>'
+  return pandoc.RawBlock("html", box:format(lines, label))
+end
+
+-- The slides ignore keys while a box has the focus, so those that turn the page give it up.
+local SLIDE_BOX = pandoc.RawBlock(
+  "html",
+  '<input aria-label="Your answer" onkeydown="if (/^(Arrow|Page|Escape)/.test(event.key)) this.blur()">'
+)
 
 local function typst(call, content)
   return { pandoc.RawBlock("typst", "#" .. call .. "["), pandoc.Div(content), pandoc.RawBlock("typst", "]") }
@@ -33,8 +50,7 @@ local function exercise(div)
     div.content = div.content:map(kept)
     div.content:insert(word_lines(lines))
   elseif lines > 0 then
-    local box = '<textarea rows="%d" aria-label="Your answer"></textarea>'
-    div.content:insert(pandoc.RawBlock("html", box:format(lines)))
+    div.content:insert(answer_box(lines, "Your answer"))
   end
   return div
 end
@@ -49,8 +65,8 @@ local function worksheet(div)
       end
       for _, row in ipairs(table.bodies[1].body) do
         for _, cell in ipairs(row.cells) do
-          if pandoc.utils.stringify(cell.contents) == "" then
-            cell.contents = { pandoc.RawBlock("html", '<input aria-label="Your answer">') }
+          if pandoc.utils.stringify(cell.contents):gsub("\u{A0}", "") == "" then
+            cell.contents = { FORMAT == "revealjs" and SLIDE_BOX or answer_box(1, "Your answer") }
           end
         end
       end
@@ -59,7 +75,14 @@ local function worksheet(div)
   })
 end
 
+local function name(div)
+  if FORMAT ~= "html" then return pandoc.Para(pandoc.utils.stringify(div) .. " " .. ("_"):rep(40)) end
+  div.content:insert(answer_box(1, "Name"))
+  return div
+end
+
 function Div(div)
+  if div.classes:includes("name") then return name(div) end
   if div.classes:includes("exercise") then return exercise(div) end
   if div.classes:includes("worksheet") then return worksheet(div) end
 end

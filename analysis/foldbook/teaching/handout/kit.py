@@ -8,13 +8,14 @@ from foldbook.datasets import Dataset
 from foldbook.errors import FoldbookError
 from foldbook.publishing.document import Document
 from foldbook.teaching.handout.by_hand import hand_examples
-from foldbook.teaching.handout.error_table import ErrorTable
 from foldbook.teaching.handout.figures import figures
 from foldbook.teaching.handout.lab import RESHUFFLES, Lab
+from foldbook.teaching.handout.quiz import quizzes
 from foldbook.teaching.handout.samples import Sample, draw_samples
 from foldbook.teaching.handout.writing import fill, notebook
 from foldbook.views.figures.drawing import short
 from foldbook.views.markdown import escape, image
+from foldbook.views.sentences import choice
 from foldbook.wording import listing
 
 TITLE = "Choosing a model by cross-validation"
@@ -40,10 +41,11 @@ class Piece(NamedTuple):
 
 @dataclass
 class Kit:
-    """The documents to render, and the students' files that are ready as they are."""
+    """The documents to render, the students' files that are ready as they are, and the quizzes."""
 
     pieces: list[Piece] = field(default_factory=list)
-    texts: dict[str, str] = field(default_factory=dict)
+    files: dict[str, bytes] = field(default_factory=dict)
+    quizzes: dict[str, bytes] = field(default_factory=dict)
 
     def add(self, path: str, formats: tuple[str, ...], document: Document) -> None:
         self.pieces.append(Piece(document, formats, PurePosixPath(path)))
@@ -78,10 +80,13 @@ def _add_version(kit: Kit, lab: Lab, facts: dict[str, Any]) -> None:
     shown = {name: image(name, escape(c.text), c.alt) for name, (_, c) in drawn.items()}
     handout = Document(TITLE, subtitle, fill("handout", **facts, figure=shown), pictures)
     kit.add(f"{folder}handout", ("pdf", "docx", "html"), handout)
-    kit.texts |= {folder + name: text for name, text in lab.sample.files.items()}
-    kit.texts[f"{folder}lab.ipynb"] = notebook(fill("lab", **facts))
+    kit.files |= {folder + name: text for name, text in lab.sample.files.items()}
+    kit.files[f"{folder}lab.ipynb"] = notebook(fill("lab", **facts)).encode()
     key = Document("Solutions", f"{TITLE} · {subtitle}", fill("solutions", **facts))
-    kit.add(f"{INSTRUCTOR}/solutions{version and f'-{version}'}", ("pdf",), key)
+    suffix, title = version and f"-{version}", TITLE + (version and f", version {version}")
+    kit.add(f"{INSTRUCTOR}/solutions{suffix}", ("pdf",), key)
+    for ending, quiz in quizzes(title, lab, facts["hand"]).items():
+        kit.quizzes[f"{INSTRUCTOR}/quiz{suffix}-{ending}"] = quiz
     if int(version or 1) == 1:
         bare = {name: image(name, "", caption.alt) for name, (_, caption) in drawn.items()}
         deck = Document(TITLE, topic, fill("slides", **facts, figure=bare), pictures)
@@ -100,23 +105,18 @@ def _lab(sample: Sample, version: str) -> Lab:
 
 def _facts(lab: Lab) -> dict[str, Any]:
     """What the templates may refer to."""
-    data, plan, candidates = lab.study.data, lab.study.plan, len(lab.degrees.candidates)
-    size, left_over = divmod(len(plan.train), plan.k)
+    study = lab.study
     return {
         "lab": lab,
-        "data": data,
+        "study": study,
+        "data": study.data,
         "whole": lab.sample.whole,
-        "plan": plan,
-        "n_train": len(plan.train),
-        "n_test": len(plan.test),
-        "degrees": lab.degrees.candidates.tolist(),
-        "counts": {
-            "fold_size": f"{size:,}" + f" or {size + 1:,}" * (left_over > 0),
-            "fits": candidates * plan.k,
-            "trained": candidates * (plan.k - 1),
-        },
-        "setting_names": {"polynomial": "degree", "bent line": "bend", "ridge": "λ"},
+        "plan": study.plan,
+        "n_train": len(study.plan.train),
+        "n_test": len(study.plan.test),
+        "degrees": lab.degree_table,
+        "families": lab.family_table,
+        "left_out": choice.left_out(study),
         "wins": listing(f"{count} for degree {d}" for d, count in lab.reshuffled.items()),
-        "errors": ErrorTable.of(lab.degrees),
         "reshuffles": RESHUFFLES,
     }

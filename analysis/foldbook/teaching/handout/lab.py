@@ -3,24 +3,33 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from itertools import pairwise
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from foldbook.api import Study
 from foldbook.core.curve import Curve, cross_validate
 from foldbook.core.folds import Folds
-from foldbook.core.metrics import scores
 from foldbook.core.rows import Array
+from foldbook.core.rules import standard_error
 from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
 from foldbook.families.polynomial.family import Polynomial
 from foldbook.options.spelling import quoted
+from foldbook.teaching.handout.error_table import ErrorTable
 from foldbook.teaching.handout.samples import Sample
-from foldbook.views.sentences.quantities import the
 
 RESHUFFLES, FOLDS_TO_RESHUFFLE = 10, 5
 _FEWEST_VALUES = 3
+
+
+class Counts(NamedTuple):
+    """A fold's mean size, the fits that score every degree, and how many of them a row trains."""
+
+    fold_size: float
+    fits: int
+    trained: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,60 +55,70 @@ class Lab:
                 "to fit two of the degrees, so there is no curve to read. Choose another --x, or "
                 "lower --degrees."
             )
-        if study.options.bends and "bent line" not in lab.curves:
-            raise FoldbookError("None of --bends fits every fold. Choose bends inside x's range.")
         return lab
 
     @cached_property
     def degrees(self) -> Curve:
         """Textbook polynomials in x alone, on the study's folds. Degree 0 is the mean."""
-        return self._degrees_on(self.study.plan.folds)
-
-    @property
-    def curves(self) -> dict[str, Curve]:
-        """By the name in the lab's table. The bent line is absent if x has too few values."""
-        fitted, taught = self.study.families, ("polynomial", "bent-line", "ridge")
-        return {name.replace("-", " "): fitted[name].curve for name in taught if name in fitted}
+        plan = self.study.plan
+        once = plan.folds if plan.repeats == 1 else plan.deal(plan.k, plan.fold_seed)
+        return self._degrees_on(once)
 
     @cached_property
-    def settings(self) -> dict[str, float]:
-        """The degree, the bend and λ that were chosen."""
-        return {
-            name: curve.fit().bends[0] if name == "bent line" else curve.best
-            for name, curve in self.curves.items()
-        }
-
-    @property
-    def winner(self) -> str:
-        """The lowest error as printed, so that a tie goes the same way on every computer."""
-        return min(self.curves, key=lambda name: float(rounded(self.curves[name].best_mse)))
-
-    @property
-    def close_rivals(self) -> list[str]:
-        """The other families, and the mean, whose errors are within the winner's standard error."""
-        best = self.curves[self.winner]
-        limit = best.best_mse + best.se[best.candidates == best.best][0]
-        errors = {
-            the(c.family.name): c.best_mse for name, c in self.curves.items() if c is not best
-        }
-        errors["the mean"] = self.degrees.mse[0]
-        return [name for name, mse in errors.items() if mse <= limit]
+    def degree_table(self) -> ErrorTable:
+        return ErrorTable.of_degrees(self.degrees)
 
     @cached_property
-    def rmse(self) -> dict[str, float]:
-        """Of the "winner" and of the "mean": on the test set, or failing that cross-validated."""
-        best, study = self.curves[self.winner], self.study
+    def family_table(self) -> ErrorTable:
+        return ErrorTable.of_families(self.study)
+
+    @property
+    def counts(self) -> Counts:
+        plan, degrees = self.study.plan, len(self.degrees.candidates)
+        return Counts(len(plan.train) / plan.k, degrees * plan.k, degrees * (plan.k - 1))
+
+    @property
+    def degrees_recur(self) -> bool:
+        """Whether the lowest error among the degrees is also some family's in the study."""
+        errors = [family.curve.best_mse for family in self.study.families.values()]
+        return bool(np.isclose(errors, self.degrees.mse.min(), 1e-6, 0).any())
+
+    @property
+    def flattered(self) -> list[str]:
+        """The families whose best candidate has the lowest error, as printed."""
+        table = self.family_table
+        pairs = zip(table.names, table.plain, strict=True)
+        return [name for name, mse in pairs if mse == min(table.plain)]
+
+    @cached_property
+    def pair(self) -> tuple[str, str]:
+        """The closest contest between neighbours in the table that do not predict just alike."""
+        families = self.study.families
+        apart = {
+            (a, b): abs(np.log(families[a].mse / families[b].mse))
+            for a, b in pairwise(self.family_table.names)
+        }
+        return min(apart, key=lambda pair: (apart[pair] < 1e-4, apart[pair]))
+
+    @cached_property
+    def standard_errors(self) -> list[float]:
+        """Of the nested MSE of each of the `pair`, and of their difference."""
+        first, second = (self.study.families[name].squared_errors for name in self.pair)
+        return [float(standard_error(each)) for each in (first, second, first - second)]
+
+    @cached_property
+    def rmse(self) -> list[float]:
+        """Of the chosen model and of the mean: on the test set, or failing that nested."""
+        study = self.study
         if study.test is None:
-            return {"winner": np.sqrt(best.best_mse), "mean": np.sqrt(self.degrees.mse[0])}
-        test = study.recipes.rows(study.recipes.trained(best.family), study.plan.test)
-        winner = scores(test.y, best.fit().at(test.predictors))
-        return {"winner": winner.rmse, "mean": study.test.baseline.rmse}
+            return [study.families[name].mse ** 0.5 for name in (study.chosen, "mean")]
+        return [study.test.scores.rmse, study.test.baseline.rmse]
 
     @property
     def reshuffled_k(self) -> int:
         """Leave-one-out has nothing to shuffle, so it gives way to a few folds."""
         plan = self.study.plan
-        return plan.k if plan.is_random else FOLDS_TO_RESHUFFLE
+        return plan.k if plan.is_random else min(FOLDS_TO_RESHUFFLE, plan.k)
 
     @cached_property
     def reshuffled(self) -> dict[int, int]:
@@ -122,17 +141,23 @@ def rounded(value: float) -> str:
 
 def _curve_predictor(sample: Sample, study: Study) -> Column:
     """The study's x. If that cannot carry a curve, its pick among the columns that can."""
-    data = study.data
+    data, plan = study.data, study.plan
+    splits = [plan.train[fitted] for fitted, _ in plan.outer_folds]
+
+    def carries_a_curve(values: Array) -> bool:
+        enough = (len(np.unique(values[rows])) >= _FEWEST_VALUES for rows in splits)
+        return not np.isnan(values).any() and all(enough)
+
     usable = {
         column.name: column
         for column, values in zip(data.columns, data.values, strict=True)
-        if column.name == data.options.x
-        or (not column.levels and len(np.unique(values[study.plan.train])) >= _FEWEST_VALUES)
+        if column.name == data.options.x or (not column.levels and carries_a_curve(values))
     }
     if not usable:
         raise FoldbookError(
-            f"The handout draws curves, which need a predictor of numbers or dates with at least "
-            f"{_FEWEST_VALUES} distinct values, and there is none. Name one with --x."
+            "The handout draws curves, which need a predictor of numbers or dates with no blanks "
+            f"and {_FEWEST_VALUES} distinct values in every split, and there is none. "
+            "If one has the values, name it with --x, which leaves out its blank rows."
         )
     x = study.x if study.x and study.x.name in usable else sample.study(features=list(usable)).x
     assert x is not None

@@ -2,7 +2,7 @@
 
 import csv
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,25 +18,24 @@ from foldbook.datasets import Column, Dataset
 from foldbook.errors import FoldbookError
 from foldbook.studies.study_file import study_file_text
 from foldbook.tables import csv_text
-from foldbook.views.figures.drawing import short
+from foldbook.teaching.handout.settings import for_students
 
 FEWEST_ROWS, MOST_ROWS, VARIANT_SHARE = 10, 2_000, 0.8
 TABLE, STUDY = "data.csv", "lab.yml"
-_LONGEST_LABEL = 40
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Some `rows` of the `whole` table, and the text of the `files` that students get them in."""
+    """Some `rows` of the `whole` table, and the `files` that students get them in."""
 
     whole: Dataset
     rows: Array
-    files: dict[str, str]
+    files: dict[str, bytes]
 
     def study(self, **changes: Any) -> Study:
         """Made from the files, as in the notebook, so that the key has the very same numbers."""
         with TemporaryDirectory(prefix="foldbook-") as folder:
-            write_texts(self.files, Path(folder))
+            write_files(self.files, Path(folder))
             return fb.study(Path(folder, STUDY), **changes)
 
 
@@ -58,30 +57,21 @@ def draw_samples(data: Dataset, count: int) -> list[Sample]:
     return [Sample(data, rows, _files(data, rows)) for rows in drawn.values()]
 
 
-def write_texts(texts: dict[str, str], folder: Path) -> None:
-    for name, text in texts.items():
+def write_files(files: dict[str, bytes], folder: Path) -> None:
+    for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(text.encode())
+        (folder / name).write_bytes(content)
 
 
-def _files(data: Dataset, rows: Array) -> dict[str, str]:
+def _files(data: Dataset, rows: Array) -> dict[str, bytes]:
     """The target and the predictors as a plain CSV, and the study's options as they apply to it."""
-    columns, options = (data.target, *data.columns), data.options
+    columns = (data.target, *data.columns)
     pairs = zip(columns, (data.y, *data.values), strict=True)
     table = csv_text(pd.DataFrame({c.name: _cells(c, values[rows]) for c, values in pairs}))
     # A name that looks like a formula is defused in the CSV.
     heading = dict(zip((c.name for c in columns), next(csv.reader(StringIO(table))), strict=True))
-    labels = {heading[c.name]: short(c.label, _LONGEST_LABEL) for c in columns}
-    plain = replace(options, exclude=(), sheet=None, names=None, date_order=None).updated(
-        decimal="point",
-        y=heading[options.y],
-        x=options.x and heading[options.x],
-        features=options.features and [heading[name] for name in options.features],
-        categorical=[heading[c.name] for c in columns if c.levels],
-        labels={name: label for name, label in labels.items() if label != name},
-        units={heading[c.name]: short(c.unit, _LONGEST_LABEL // 2) for c in columns if c.unit},
-    )
-    return {TABLE: table, STUDY: study_file_text(plain, TABLE)}
+    plain = for_students(data, heading)
+    return {TABLE: table.encode(), STUDY: study_file_text(plain, TABLE).encode()}
 
 
 def _cells(column: Column, values: Array) -> Array:

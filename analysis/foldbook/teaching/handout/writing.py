@@ -11,8 +11,9 @@ import jinja2
 from foldbook import wording
 from foldbook.teaching.handout.error_table import printed
 from foldbook.teaching.handout.lab import rounded
+from foldbook.teaching.handout.marks import STAGES, heading
 from foldbook.views.markdown import Markup, escape
-from foldbook.views.sentences.quantities import titled
+from foldbook.views.sentences.quantities import family_name, the, titled
 
 
 def fill(template: str, **facts: Any) -> str:
@@ -51,9 +52,13 @@ _TEMPLATES = jinja2.Environment(
     comment_start_string="{##",
     comment_end_string="##}",
 )
+_TEMPLATES.globals |= {"stages": STAGES, "exercise": heading}
 _TEMPLATES.filters |= {
     "code": lambda value: Markup(repr(value)),
     "as_in_lab": lambda value: Markup(rounded(value)),
+    "verbatim": Markup,
+    "family_name": family_name,
+    "the": the,
     "listing": wording.listing,
     "plural": wording.plural,
     "titled": lambda column: titled(column.label, column.unit),
