@@ -12,7 +12,7 @@ from foldbook.api import Study
 from foldbook.core.curve import Curve, cross_validate
 from foldbook.core.folds import Folds
 from foldbook.core.rows import Array
-from foldbook.core.rules import standard_error
+from foldbook.core.scoring import standard_error
 from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
 from foldbook.families.polynomial.family import Polynomial
