@@ -26,6 +26,8 @@ _MODULES = {
     "families.bent_line.family": ["BentLine"],
     "families.bent_line.fit": ["BentFit"],
     "families.ridge.family": ["Ridge", "RidgePath", "RidgeFit"],
+    "families.additive.family": ["Additive"],
+    "families.additive.fit": ["AdditiveFit"],
     "inference.diagnostics": ["diagnose", "Diagnostics"],
     "errors": ["FoldbookError"],
 }

@@ -12,15 +12,38 @@ from sklearn.utils.validation import _check_sample_weight, check_is_fitted, vali
 from foldbook.core.curve import score_curve
 from foldbook.core.designs import as_folds, kfold
 from foldbook.core.family import Family
+from foldbook.core.fit import Fit
 from foldbook.core.rows import Array, Rows
 from foldbook.core.scoring import Infeasible
 from foldbook.errors import FoldbookError
+from foldbook.families.additive.family import Additive
 from foldbook.families.bent_line.family import BentLine
 from foldbook.families.polynomial.family import Line, Mean, Polynomial
 from foldbook.families.ridge.family import Ridge
 
 
-class _Tuned(RegressorMixin, BaseEstimator):
+class _Estimator(RegressorMixin, BaseEstimator):
+    fit_: Fit
+
+    def _rows(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None) -> Rows:
+        """The checked arguments. Weights may still be zero."""
+        predictors, target = validate_data(
+            self, X, y, dtype=float, y_numeric=True, ensure_min_samples=2
+        )
+        weights = None
+        if sample_weight is not None:
+            weights = _check_sample_weight(sample_weight, predictors, ensure_non_negative=True)
+            if not weights.any():
+                raise FoldbookError("Every sample weight is zero.")
+        return Rows(predictors, target.astype(float), weights)
+
+    def predict(self, X: ArrayLike) -> Array:
+        """Predictions, shape (n,)."""
+        check_is_fitted(self)
+        return self.fit_.at(validate_data(self, X, dtype=float, reset=False))
+
+
+class _Tuned(_Estimator):
     """After `fit`: `curve_` is the cross-validation, `best_` its choice and `fit_` the model."""
 
     cv: Any
@@ -32,25 +55,15 @@ class _Tuned(RegressorMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Choose a candidate by cross-validation, and refit it on all rows."""
-        predictors, target = validate_data(
-            self, X, y, dtype=float, y_numeric=True, ensure_min_samples=2
-        )
-        weights = None
-        if sample_weight is not None:
-            weights = _check_sample_weight(sample_weight, predictors, ensure_non_negative=True)
-            if not weights.any():
-                raise FoldbookError("Every sample weight is zero.")
-        rows = Rows(predictors, target.astype(float), weights)
-        if weights is not None and not weights.all():
-            kept = weights > 0
-            position = kept.cumsum() - 1
-            folds: Any = self.cv
-            if not isinstance(folds, int):
-                pairs = check_cv(folds).split(predictors, target)
-                folds = [[position[part][kept[part]] for part in pair] for pair in pairs]
-                folds = [pair for pair in folds if min(map(len, pair))]
-            return self._tune(rows.take(np.flatnonzero(kept)), folds)
-        return self._tune(rows, self.cv)
+        rows, folds = self._rows(X, y, sample_weight), 5 if self.cv is None else self.cv
+        kept = rows.row_weights > 0
+        if kept.all():
+            return self._tune(rows, folds)
+        if not isinstance(folds, int):
+            position, pairs = kept.cumsum() - 1, check_cv(folds).split(rows.predictors, rows.y)
+            folds = [[position[part][kept[part]] for part in pair] for pair in pairs]
+            folds = [pair for pair in folds if min(map(len, pair))]
+        return self._tune(rows.take(np.flatnonzero(kept)), folds)
 
     def _tune(self, rows: Rows, cv: Any) -> Self:
         if isinstance(cv, int):
@@ -66,16 +79,24 @@ class _Tuned(RegressorMixin, BaseEstimator):
         self.best_, self.fit_ = self.curve_.best, self.curve_.fit()
         return self
 
-    def predict(self, X: ArrayLike) -> Array:
-        """Predictions, shape (n,)."""
-        check_is_fitted(self)
-        return self.fit_.at(validate_data(self, X, dtype=float, reset=False))
+
+class AdditiveCV(_Estimator):
+    """A bent line in every column and a few interactions; after `fit`, `fit_` is the model.
+
+    Its penalties are estimated by REML, so it needs no folds.
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Estimate the penalties and fit, on all rows."""
+        rows = self._rows(X, y, sample_weight)
+        self.fit_ = Additive().fit_one(rows.take(np.flatnonzero(rows.row_weights)))
+        return self
 
 
 class PolynomialCV(_Tuned):
     """A polynomial in the first column, linear in the others, with its degree cross-validated.
 
-    `cv` is a number of shuffled folds, or anything that `cross_validate` takes as folds.
+    `cv` is a number of shuffled folds (None means 5), or any folds that `cross_validate` takes.
     """
 
     def __init__(

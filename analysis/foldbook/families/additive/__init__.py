@@ -1,0 +1,1 @@
+"""A penalised bent line in every number, shrunken levels, and a few pairwise interactions."""

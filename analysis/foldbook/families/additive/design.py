@@ -1,0 +1,140 @@
+"""The model's columns. Each term offers many, and only those that the data can use are built."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from functools import partial, reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from foldbook.core.rows import Array
+from foldbook.families.additive.basis import Basis
+from foldbook.families.additive.solver import Posterior, solve
+
+#: Extra degrees of freedom that a term must earn before it keeps a variance of its own.
+SCEPTICISM = 0.5
+#: Degrees of freedom of belief in the last variance, which keep an update from leaping.
+INERTIA = 0.2
+#: The least noise variance, as a share of y's, so that an exact fit stays well conditioned.
+LEAST_NOISE = 1e-9
+
+
+class Kind(IntEnum):
+    """Columns of a kind share a variance, so that one term's evidence informs the others."""
+
+    STRAIGHT, LOGARITHM, BENDS, LEVELS, PAIR = range(5)
+
+
+class Block(NamedTuple):
+    """One term's columns: their places among those offered, and how to build any of them."""
+
+    predictors: tuple[int, ...]
+    bases: tuple[Basis, ...]
+    span: slice
+    columns: Callable[[Array], Array]
+
+
+class Design:
+    """Centred, weighted columns with their Gram matrix, and each coefficient's prior variance.
+
+    A column's variance is `relative × (variances[kind] + variances[group])`.
+
+    Attributes:
+        built: For each column of `columns`, its place among those offered.
+        means: What was taken from each column to centre it.
+    """
+
+    def __init__(self, weights: Array) -> None:
+        self.weights, self.roots = weights, np.sqrt(weights)
+        self.blocks: list[Block] = []
+        self.relative, self.sizes, self.means = np.empty((3, 0))
+        self.kinds, self.groups, self.built = np.empty((3, 0), int)
+        self.variances, self.noise = np.zeros(len(Kind)), 0.3
+        self.columns = np.empty((0, len(weights)))
+        self.gram: Array | None = np.empty((0, 0))
+
+    def offer(
+        self,
+        predictors: tuple[int, ...],
+        bases: tuple[Basis, ...],
+        columns: Callable[[Array], Array],
+        kinds: Array | Kind,
+        variance: float,
+    ) -> None:
+        """Add every product of the bases' shapes, in a group for each kind."""
+        relative = reduce(np.outer, [basis.variances for basis in bases]).ravel()
+        sizes = reduce(np.outer, [basis.sizes for basis in bases]).ravel()
+        kinds, start = np.broadcast_to(kinds, len(sizes)), len(self.sizes)
+        self.blocks.append(Block(predictors, bases, slice(start, start + len(sizes)), columns))
+        self._extend(relative, sizes, kinds, kinds - kinds[0], variance)
+
+    def offer_straight(self, standard: Array, variance: float) -> None:
+        """Add standardised columns, each a group of its own. They must come first."""
+        count = len(standard)
+        self.blocks.append(Block((), (), slice(count), partial(standard.take, axis=0)))
+        ones = np.ones(count)
+        self._extend(ones, ones, np.full(count, Kind.STRAIGHT), np.arange(count), variance)
+
+    def _extend(
+        self, relative: Array, sizes: Array, kinds: Array, groups: Array, variance: float
+    ) -> None:
+        self.relative = np.concatenate([self.relative, relative])
+        self.sizes = np.concatenate([self.sizes, sizes])
+        self.kinds = np.concatenate([self.kinds, kinds])
+        self.groups = np.concatenate([self.groups, groups + len(self.variances)])
+        self.variances = np.concatenate([self.variances, np.full(groups[-1] + 1, variance)])
+
+    @property
+    def priors(self) -> Array:
+        """The variance of every column on offer."""
+        return self.relative * (self.variances[self.kinds] + self.variances[self.groups])
+
+    def grow(self, most: int, least_signal: float) -> None:
+        """Build up to `most` more columns, those whose signal-to-noise ratio promises enough."""
+        signal = self.priors * self.sizes * len(self.weights) / self.noise
+        signal[self.built] = 0
+        signal[np.argsort(-signal, kind="stable")[most:]] = 0
+        self.build(signal > least_signal)
+
+    def build(self, wanted: Array) -> None:
+        """Build the columns on offer where this mask holds."""
+        old, added = len(self.built), int(wanted.sum())
+        if not added:
+            return
+        columns = np.empty((old + added, len(self.weights)))
+        columns[:old], end = self.columns, old
+        for block in self.blocks:
+            if len(which := wanted[block.span].nonzero()[0]):
+                columns[end : end + len(which)] = block.columns(which)
+                end += len(which)
+        new = columns[old:]
+        means = new @ self.weights / len(self.weights)
+        new -= means[:, None]
+        new *= self.roots
+        if self.gram is None or len(columns) > 1.3 * len(self.weights):
+            self.gram = None
+        else:
+            cross = new @ self.columns.T
+            self.gram = np.block([[self.gram, cross.T], [cross, new @ new.T]])
+        self.columns, self.means = columns, np.concatenate([self.means, means])
+        self.built = np.concatenate([self.built, wanted.nonzero()[0]])
+
+    def learn(self, y: Array, steps: int) -> Posterior:
+        """Fellner–Schall steps towards the REML variances. y is weighted, with variance 1."""
+        moments = self.columns @ y
+        owners = np.stack([self.kinds[self.built], self.groups[self.built]])
+        relative, count = self.relative[self.built], len(self.variances)
+        doubt = np.where(np.arange(count) < len(Kind), INERTIA, INERTIA + SCEPTICISM)
+        for _ in range(steps):
+            parts = self.variances[owners]
+            priors = relative * parts.sum(axis=0)
+            fitted = solve(self.columns, self.gram, y, moments, priors / self.noise)
+            shares = parts / parts.sum(axis=0)
+            found, expected = (
+                np.bincount(owners.ravel(), (shares * each).ravel(), count)
+                for each in (fitted.coefficients**2 / priors, fitted.freedom)
+            )
+            self.variances = self.variances * (found + INERTIA) / (expected + doubt)
+            spare = max(len(y) - 1 - fitted.freedom.sum(), 1)
+            self.noise = max(fitted.rss / spare, LEAST_NOISE)
+        return fitted
