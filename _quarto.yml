@@ -2,12 +2,12 @@ project:
   type: book
   output-dir: _book
   execute-dir: project
+  post-render: chapters/theme/book/finish.py
 
 book:
   title: Which Model, and How Well Will It Predict?
-  subtitle: Choosing polynomial, bent-line and ridge fits by cross-validation
+  subtitle: Fitting, choosing and checking regression models
   output-file: foldbook
-  search: false  # it cannot read its index when the book is opened from disk
   sidebar:
     tools:
       - icon: file-pdf
@@ -24,18 +24,24 @@ book:
     - chapters/nested.qmd
     - chapters/diagnostics.qmd
     - chapters/certainty.qmd
+    - chapters/bootstrap.qmd
+    - chapters/additive.qmd
+    - chapters/scale.qmd
     - chapters/pitfalls.qmd
+    - chapters/time.qmd
     - chapters/case-studies.qmd
     - chapters/references.qmd
   appendices:
     - chapters/answers.qmd
     - chapters/notation.qmd
+    - chapters/terms.qmd
     - chapters/api.qmd
 
 lang: en
 bibliography: chapters/references.bib
 citeproc: true  # one citation style, and the references where the book puts them, in both formats
 link-citations: true
+filters: [chapters/theme/book/book.lua]
 
 # Quarto does not notice when the package or the data changes, so it must keep no results.
 execute:
@@ -49,6 +55,7 @@ format:
     css: chapters/theme/look.css
     html-math-method: mathml
     code-overflow: wrap
+    code-summary: Plotting code
     fig-format: svg
   typst:
     papersize: us-letter

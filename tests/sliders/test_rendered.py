@@ -68,7 +68,10 @@ def test_a_key_moves_the_fit_the_point_and_the_readout(page, name):
         assert slider.get_attribute("aria-valuetext") == readout
         return [*(path.get_attribute("d") for path in figure.locator("path").all()), readout]
 
+    best = figure.locator(".slider-best").text_content()
     first, last = after("Home"), after("End")
+    assert figure.locator(".slider-best").text_content() == best
+    assert figure.locator("b").all_text_contents() == ["● Now", "○ Best"]
     assert all(one != other for one, other in zip(first, last, strict=True))
     assert after("ArrowLeft")[2] not in (first[2], last[2])
 
@@ -77,7 +80,8 @@ def test_a_key_moves_the_fit_the_point_and_the_readout(page, name):
 def test_the_chosen_point_sits_in_the_ring_that_matplotlib_drew(page, name):
     figure = page.locator(f"#fig-play-{name}")
     figure.locator("input").fill(figure.locator("input").get_attribute("value"))
-    assert "This is the choice." in figure.locator(".slider-readout").text_content()
+    now, best = (figure.locator(f".slider-{row}").text_content() for row in ("readout", "best"))
+    assert now == best
     panel = figure.locator(".slider-panel").last
     drawing = panel.locator("img").evaluate("image => atob(image.src.split(',')[1])")
     (ring,) = re.findall(r'<use [^>]* x="([\d.]+)" y="([\d.]+)" style="fill-opacity: 0;', drawing)
@@ -97,7 +101,7 @@ def test_a_phone_shows_a_whole_slider_at_once(page):
 
 def test_names_stay_text_and_none_is_left_in_the_kernel(page):
     figure = page.locator("#fig-play-penalty")
-    assert HOSTILE in figure.locator(".slider-readout").text_content()
+    assert HOSTILE in page.locator("#fig-play-bend .slider-readout").text_content()
     assert HOSTILE in figure.locator("img").first.get_attribute("alt")
     assert HOSTILE in figure.locator("figcaption").text_content().replace("\u2060", "")
     assert "Names left behind: 0" in page.text_content("main")

@@ -52,9 +52,7 @@ def test_lines_and_errors_are_those_of_the_study(tmp_path, write_study):
         np.mean((y[held] - np.polyval(np.polyfit(x[kept], y[kept], 3), x[held])) ** 2)
         for kept, held in study.plan.folds
     ]
-    assert scene.readout(2).startswith(
-        f"With degree 3, the validation MSE is {np.mean(errors):#.3g}"
-    )
+    assert scene.readout(2).startswith(f"degree 3: validation MSE {np.mean(errors):#.3g}")
 
 
 def test_the_chosen_bend_follows_the_points(tmp_path, write_study):

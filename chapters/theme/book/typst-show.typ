@@ -27,6 +27,27 @@
   v(2fr)
 })
 
+// Running heads: the chapter and the book, on every page but a chapter's first.
+#set page(header: context {
+  let opens = query(heading.where(level: 1)).filter(it => it.location().page() <= here().page())
+  if opens.len() > 0 and opens.last().location().page() < here().page() {
+    let chapter = opens.last()
+    set text(9pt, muted)
+    if chapter.numbering != none {
+      numbering(chapter.numbering, ..counter(heading).at(chapter.location()))
+      h(0.7em)
+    }
+    chapter.body
+    h(1fr)
+    emph[$title$]
+  }
+})
+
+// What code prints, as against the code itself.
+#show raw.where(block: true): set block(
+  fill: none, radius: 0pt, stroke: (left: 1pt + muted), inset: (x: 8pt, y: 3pt), breakable: false,
+)
+
 #set heading(numbering: "1.1")
 #show heading.where(level: 3): set heading(numbering: none)
 #set figure(numbering: callout-numbering)

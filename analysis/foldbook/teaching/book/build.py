@@ -3,6 +3,8 @@
 import json
 import re
 import shutil
+from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,8 +23,8 @@ from foldbook.tables import read_table
 from foldbook.teaching.book.lesson import check_suitable
 from foldbook.views.markdown import escape
 
-PDF = "foldbook.pdf"
-_LEFTOVERS = shutil.ignore_patterns(".*", "*_files", "*.quarto_ipynb*", "__pycache__")
+PDF, KEY = "foldbook.pdf", "key.pdf"
+_LEFTOVERS = shutil.ignore_patterns(".*", "*_files", "*.quarto_ipynb*", "__pycache__", KEY)
 _README = """\
 # The book, to edit
 
@@ -30,51 +32,65 @@ This folder is a Quarto project. In it, with foldbook installed:
 
     foldbook quarto render     # the HTML and the PDF, in _book/
     foldbook quarto preview    # the HTML, rendered again whenever you save
+    foldbook quarto render chapters/key.qmd    # the instructor's key, as chapters/key.pdf
 
 | To change | Edit |
 |---|---|
 | the words, code and exercises | `index.qmd` and `chapters/*.qmd` |
-| the title, or which chapters appear | `_quarto.yml` |
+| the answers | `chapters/answers.qmd`, and for instructors `chapters/key.qmd` |
+| the title, the author, or which chapters appear | `_quarto.yml` |
 | the data, its labels and units, or the folds | `study.yml`, and the subtitle in `_quarto.yml` |
 | the look | `chapters/theme/` |
 
 `foldbook book` always starts from foldbook's own chapters, so it will not show your changes.
 
-`data/` holds a copy of the whole table, unused columns included. `_book/` does not.
+`data/` holds a copy of the whole table, unused columns included. `_book/` holds neither that nor
+the key. To run the labs on your table, students need only `study.yml` and `data/`.
 """
 
 
-def build_book(out: Path, table: Path, options: Options, source: Path | None = None) -> None:
-    """Write the book to ``out`` as HTML and one PDF, with its chapters run on ``table``.
+def build_book(
+    out: Path,
+    table: Path,
+    options: Options,
+    source: Path | None = None,
+    *,
+    key: Path | None = None,
+    authors: Sequence[str] = (),
+) -> None:
+    """Write the book to ``out`` as HTML, labs and one PDF, with its chapters run on ``table``.
 
     With ``source``, also write there a Quarto project to edit, which holds the study and its data.
+    With ``key``, also write there the answers that the book withholds.
     """
-    if source is not None and source.resolve().is_relative_to(out.resolve()):
-        raise FoldbookError("--source holds the whole table, so choose a folder outside --out.")
-    with (
-        publish(out, ["index.html", PDF], product="book") as stage,
-        TemporaryDirectory(prefix="foldbook-") as scratch,
-    ):
+    for flag, folder, held in (("--source", source, "whole table"), ("--key", key, "answers")):
+        if folder is not None and folder.resolve().is_relative_to(out.resolve()):
+            raise FoldbookError(f"{flag} holds the {held}, so choose a folder outside --out.")
+    with ExitStack() as together:
+        stage = together.enter_context(publish(out, ["index.html", PDF], product="book"))
+        key_stage = key and together.enter_context(publish(key, [KEY], product="book-key"))
+        project = Path(together.enter_context(TemporaryDirectory(prefix="foldbook-")))
         # Run the study once, so that bad data is refused in plain words before Quarto starts.
         cells = read_table(table, **{name: getattr(options, name) for name in READING})
         check_suitable(Analysis.run(prepare(cells, options)))
         if source is not None:
             with publish(source, keep=[table], product="book-source") as editable:
-                write_project(editable, table, options)
-        write_project(Path(scratch), table, options)
-        render_project(Path(scratch), stage)
+                write_project(editable, table, options, authors)
+        write_project(project, table, options, authors)
+        render_project(project, stage)
+        if key_stage:
+            quarto.run(["render", "chapters/key.qmd"], project)
+            shutil.copyfile(project / "chapters" / KEY, key_stage / KEY)
 
 
-def write_project(folder: Path, table: Path, options: Options) -> None:
+def write_project(folder: Path, table: Path, options: Options, authors: Sequence[str] = ()) -> None:
     """Copy the book's sources, the study and its data to ``folder``."""
     copy_study(folder, table, options)
     root = bundled.root()
     shutil.copyfile(root / "index.qmd", folder / "index.qmd")
     shutil.copytree(root / "chapters", folder / "chapters", ignore=_LEFTOVERS)
     settings = (root / "_quarto.yml").read_text(encoding="utf-8")
-    if not bundled.is_gas(table):
-        settings = _naming_the_data(settings, table, options)
-    (folder / "_quarto.yml").write_text(settings, encoding="utf-8")
+    (folder / "_quarto.yml").write_text(_titled(settings, table, options, authors), "utf-8")
     (folder / "README.md").write_text(_README, encoding="utf-8")
 
 
@@ -101,9 +117,13 @@ def render_project(project: Path, out: Path) -> None:
     shutil.copyfile(project / "_book" / PDF, out / PDF)
 
 
-def _naming_the_data(settings: str, table: Path, options: Options) -> str:
-    """Lengthen the subtitle in place, since rewriting the YAML would lose its comments."""
-    data = f"“{options.title}” ({table.name})" if options.title else f"the data in {table.name}"
-    subtitle = f"{yaml.safe_load(settings)['book']['subtitle']}, worked on {escape(data)}"
-    quoted = json.dumps(subtitle, ensure_ascii=False)
-    return re.sub(r"(?m)(?<=^  subtitle: ).*", lambda _: quoted, settings, count=1)
+def _titled(settings: str, table: Path, options: Options, authors: Sequence[str]) -> str:
+    """Name the data and the authors in place, since rewriting the YAML would lose its comments."""
+    subtitle = yaml.safe_load(settings)["book"]["subtitle"]
+    if not bundled.is_gas(table):
+        data = f"“{options.title}” ({table.name})" if options.title else f"the data in {table.name}"
+        subtitle += f", worked on {escape(data)}"
+    # A literal name is not split into given and family names.
+    page = {"subtitle": subtitle, "author": [{"name": {"literal": escape(n)}} for n in authors]}
+    lines = [f"  {k}: {json.dumps(v, ensure_ascii=False)}" for k, v in page.items() if v]
+    return re.sub(r"(?m)^  subtitle: .*", lambda _: "\n".join(lines), settings, count=1)

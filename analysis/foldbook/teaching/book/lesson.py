@@ -1,6 +1,7 @@
 """Which table a chapter works on, and its study as plain arrays."""
 
 import os
+import textwrap
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +19,7 @@ from foldbook.core.scoring import Infeasible
 from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
 from foldbook.families.bent_line.family import BentLine
+from foldbook.families.polynomial.family import Polynomial
 from foldbook.options.spelling import flag, quoted
 from foldbook.prepare.preparation import Preparation
 from foldbook.studies.analysis import Analysis
@@ -75,6 +77,16 @@ class Lesson:
         return self.study.data.target
 
     @property
+    def xlabel(self) -> str:
+        """The name and unit of `x`, for an axis."""
+        return _axis_label(self.predictor)
+
+    @property
+    def ylabel(self) -> str:
+        """The name and unit of `y`, for an axis."""
+        return _axis_label(self.target)
+
+    @property
     def train(self) -> Array:
         """The training rows, in the order that they are folded."""
         return self.study.plan.train
@@ -108,6 +120,12 @@ class Lesson:
     def folds(self) -> Folds:
         """The folds of the training rows."""
         return kfold(len(self.train), self.k, seed=self.fold_seed)
+
+    @cached_property
+    def top_degree(self) -> int:
+        """The highest degree, up to 12, that every fold can fit."""
+        x, y = self.x[self.train], self.y[self.train]
+        return int(cross_validate(Polynomial(range(13)), x, y, self.folds).candidates.max())
 
     @cached_property
     def bends(self) -> Array:
@@ -220,3 +238,9 @@ def check_suitable(study: Analysis) -> None:
             f"The book compares curves, which takes {FEWEST_DISTINCT_X} distinct values of x, and "
             f"{quoted(study.x.name)} has fewer in a training set. Name another with --x."
         )
+
+
+def _axis_label(column: Column) -> str:
+    unit = "days since 1970" if column.kind == "date" else column.unit
+    text = f"{column.label} ({unit})" if unit and unit != column.label else column.label
+    return textwrap.fill(" ".join(text.split()), 28, max_lines=2, placeholder="…")

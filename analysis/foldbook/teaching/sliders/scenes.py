@@ -18,7 +18,7 @@ from foldbook.teaching import Lesson, load
 from foldbook.teaching.sliders.pictures import Lines, Weights
 from foldbook.views.figures.curve_figures import cv_curve
 from foldbook.views.figures.drawing import Caption, candidate_axis
-from foldbook.views.sentences.quantities import candidate, sentences, squared
+from foldbook.views.sentences.quantities import candidate, sentences
 from foldbook.wording import number
 
 MOST_STEPS = 120
@@ -56,16 +56,10 @@ class Scene:
         )
 
     def readout(self, step: int) -> str:
-        """One step's errors in a sentence."""
-        validation, training = (
-            f"{number(errors[self.steps[step]])} {squared(self.lesson.target)}".strip()
-            for errors in (self.curve.mse, self.curve.train_mse)
-        )
-        return sentences(
-            f"With {self.name(step)}, the validation MSE is {validation} and the training MSE is "
-            f"{training}.",
-            step == self.chosen and "This is the choice.",
-        )
+        """The step that the slider is at, and its errors."""
+        at, curve = self.steps[step], self.curve
+        validation, training = number(curve.mse[at]), number(curve.train_mse[at])
+        return f"{self.name(step)}: validation MSE {validation}, training {training}"
 
     def draw_curve(self, axes: Axes) -> tuple[Caption, Array]:
         """Draw the curve, and return each step's point on it, held within the scale."""

@@ -34,7 +34,7 @@ def still(scene: Scene) -> tuple[Figure, Caption]:
     marked = f"Both panels show {listing(map(scene.name, shown))}; the web book has a slider here."
     return figure, Caption(
         scene.caption(marked, picture, curve),
-        sentences(picture.alt, curve.alt, *map(scene.readout, shown)),
+        sentences(picture.alt, curve.alt, *(f"With {scene.readout(s)}." for s in shown)),
     )
 
 

@@ -47,12 +47,13 @@ def widget(scene: Scene, name: str) -> tuple[str, str]:
 <div class="slider-controls">
 <label for="{name}">{scene.control}</label>
 <input id="{name}" type="range" max="{len(frames) - 1}" value="{scene.chosen}" autocomplete="off" disabled>
-<span class="slider-readout">{_inert(readout)}</span>
+<b>● Now</b><span class="slider-readout">{_inert(readout)}</span>
+<b>○ Best</b><span class="slider-best">{_inert(readout)}</span>
 </div>
 <div class="slider-panel">{images[1]}{overlay}<path class="slider-pin" d="{pin}"/></svg></div>
 <script>{script}</script>
 </div>"""  # noqa: E501
-    how = "Drag the slider, or use the arrow keys, to move the fit and its point on the curve."
+    how = "Drag the slider, or use the arrow keys, to move the fit and its dot on the curve."
     return html, scene.caption(how, picture, curve)
 
 
