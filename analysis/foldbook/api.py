@@ -171,12 +171,21 @@ class GroupedStudy(GroupedAnalysis, _Finished):
 def study(source: Source, /, *, by: str, data: Source | None = ..., **o: Any) -> GroupedStudy: ...
 @overload
 def study(source: Source, /, *, by: None = ..., data: Source | None = ..., **o: Any) -> Study: ...
-def study(source: Source, /, *, data: Source | None = None, **options: Any) -> Study | GroupedStudy:
+def study(
+    source: Source,
+    /,
+    *,
+    data: Source | None = None,
+    rivals: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Study | GroupedStudy:
     """Compare the model families on a table, choose one and say how well it will predict.
 
     Args:
         source: A DataFrame, the path of a table, or the path of a study file.
         data: With a study file, a table to use in place of its own.
+        rivals: scikit-learn regressors by name, to score on the same folds. They are shown in the
+            comparison, and never chosen or stored.
         options: Those of `foldbook report`, such as `y="ccf", x="temp", folds=5`. They override
             a study file's.
 
@@ -193,9 +202,13 @@ def study(source: Source, /, *, data: Source | None = None, **options: Any) -> S
     log.info("Reading the table")
     table = as_table(source, **{name: getattr(asked, name) for name in READING})
     path = Path(source).expanduser().absolute() if isinstance(source, str | os.PathLike) else None
+    if asked.by and rivals:
+        raise FoldbookError("rivals do not combine with by. Study one group to compare them.")
+    if not isinstance(rivals or {}, Mapping):
+        raise FoldbookError('rivals must map names to regressors, as {"forest": forest} does.')
     if asked.by:
         return replace(GroupedStudy.run(table, asked, Study), _table=path, _asked=asked)
-    return replace(Study.run(prepare(table, asked)), _table=path, _asked=asked)
+    return replace(Study.run(prepare(table, asked), rivals), _table=path, _asked=asked)
 
 
 def resolve(source: Any, data: Any, options: dict[str, Any]) -> tuple[Any, Options]:

@@ -38,5 +38,5 @@ def test_orderly_or_tiny_numbers_are_real_predictors(prepared):
 
 
 def test_gaps_in_several_columns_never_cost_most_of_the_rows(prepared):
-    data = prepared({"a": [None] * 7 + COUNT[7:], "b": COUNT[:12] + [None] * 8})
+    data = prepared({"a": [None] * 7 + COUNT[7:], "b": COUNT[:12] + [None] * 8}, blanks="drop")
     assert (len(data), [each.column for each in data.set_aside]) == (13, ["b"])

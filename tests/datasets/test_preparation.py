@@ -16,7 +16,7 @@ TRAIN, TEST = np.arange(5), np.array([5, 6])
 @pytest.fixture
 def data(prepared):
     columns = {"x": [1, 2, 3, 4, 5, 6, 99], "c": [7, 8, 8, 8, 7, 7, 9]}
-    return prepared(columns, x="x", features="c", categorical="c")
+    return prepared(columns, x="x", features="c", categorical="c", blanks="drop")
 
 
 def test_only_training_rows_shape_the_encoding(data):

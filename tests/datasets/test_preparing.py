@@ -32,7 +32,7 @@ def test_the_car_study_names_the_features_that_would_be_picked():
 
 def test_each_bad_row_is_counted_once_and_unused_columns_cost_nothing(prepared):
     columns = {"Temp": [None, inf, "4o", 1, *X], "z": [None, 1, 1, None, *X], "unused": None}
-    data = prepared(columns, x="temp", features="Z")
+    data = prepared(columns, x="temp", features="Z", blanks="drop")
     assert data.dropped == (
         Dropped("Temp is blank", 1, (1,)),
         Dropped("Temp is infinite", 1, (2,)),

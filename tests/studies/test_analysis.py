@@ -29,6 +29,7 @@ def test_test_rows_change_no_choice(options):
     options = {"features": "x,z,kind"} | options
     before = fb.study(table, y="y", **options)
     table.loc[before.plan.test, ["x", "y", "z", "kind"]] = [500.0, -900.0, 77.0, "new"]
+    table.loc[before.plan.test, "y"] -= before.plan.test  # or they would be copies
     after = fb.study(table, y="y", **options)
     for part in ("chosen", "x", "families", "differences", "stability", "learning_curve"):
         assert after.to_dict()[part] == before.to_dict()[part]
@@ -51,7 +52,7 @@ def test_a_validation_rows_y_changes_nothing_that_predicts_it(folds):
 
 
 def test_the_model_is_refitted_on_all_rows_and_the_test_scored_before(gas):
-    study = fb.study(gas, y="ccf", x="temp", models="line")
+    study = fb.study(gas, y="ccf", x="temp", models="line", bounds="none", scale="linear")
     train, test = gas.iloc[study.plan.train], gas.iloc[study.plan.test]
     missed = test.ccf - np.polyval(np.polyfit(train.temp, train.ccf, 1), test.temp)
     assert study.test.scores.mse == pytest.approx((missed**2).mean())
@@ -62,7 +63,7 @@ def test_the_model_is_refitted_on_all_rows_and_the_test_scored_before(gas):
 
 
 def test_the_paired_standard_error(gas):
-    study = fb.study(gas, y="ccf", x="temp", test_size=0, folds=5)
+    study = fb.study(gas, y="ccf", x="temp", test_size=0, folds=5, bounds="none", scale="linear")
     losses = np.empty((2, 97))
     for train, held in fb.kfold(97, 5):
         for loss, degree in zip(losses, (0, 1), strict=True):
@@ -84,7 +85,9 @@ def test_twelve_bills_need_no_options(gas):
 
 
 def test_leave_one_out_on_many_rows_gives_the_exact_curve(cars):
-    study = fb.study(cars, y="mpg", x="horsepower", models="polynomial", folds="loo", test_size=0)
+    study = fb.study(
+        cars, y="mpg", x="horsepower", models="polynomial", folds="loo", test_size=0, scale="linear"
+    )
     assert study.families["polynomial"].curve.mse[1] == pytest.approx(19.2482131245)
     assert study.plan.outer_k == 10
 

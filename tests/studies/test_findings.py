@@ -20,10 +20,6 @@ def test_clean_data_gets_nearly_none():
     assert sum(len(kinds(clean(seed))) for seed in range(40)) <= 3
 
 
-def test_rounding_is_not_mistaken_for_repeated_rows():
-    assert "repeated-rows" not in kinds(clean(n=400).round())
-
-
 def test_the_gas_errors_are_named_by_line():
     bills = pd.read_csv(bundled.path("gas.csv"))
     lines = (
@@ -44,8 +40,7 @@ TESTED = np.isin(np.arange(100), fb.train_test_split(100).test)
 @pytest.mark.parametrize(
     ("kind", "table", "options"),
     [
-        ("copy-of-target", T.assign(z=1.8 * T.y + 32), {"x": None}),
-        ("repeated-rows", pd.concat([T, T[:30]]), {}),
+        ("copy-of-target", T.assign(z=1.8 * T.y + 32), {"features": "z"}),
         ("correlated-residuals", T.assign(y=T.y + 2 * np.sin(np.arange(100) / 9)), {}),
         ("edge-of-grid", T, {"bends": "0:3", "models": "bent-line"}),
         ("edge-of-grid", T.assign(y=T.x**4 + NOISE), {"degrees": "1:3", "models": "polynomial"}),

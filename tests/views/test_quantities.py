@@ -1,6 +1,6 @@
 import pytest
 
-from foldbook.core.fit import Factor
+from foldbook.core.terms import Factor
 from foldbook.datasets import Column
 from foldbook.prepare.columns import Input
 from foldbook.views.sentences.quantities import amount, amounts, span

@@ -118,12 +118,6 @@ def test_many_folds_are_compared_on_ten(gas):
     assert "Nesting 77 folds would be too slow, so the comparison uses 10" in text_of(report(study))
 
 
-def test_a_curve_that_swings_between_its_rows_is_flagged(made):
-    x = np.repeat([0, 3, 4, 5, 6, 7], 10)
-    study = made(lambda _, noise: 9 * (x % 2) + noise / 9, {"x": x}, models="polynomial")
-    assert any("swings out" in caution for caution in answer.cautions(study))
-
-
 def test_many_groups_are_cut_short_and_failures_listed():
     random, count = np.random.default_rng(0), MOST_TABULATED + 1
     frame = pd.DataFrame({"g": np.arange(8 * count + 2) // 8, "x": np.arange(8 * count + 2) % 8})

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from foldbook.core.rows import Array, Rows
+from foldbook.core.rows import Array, Rows, moderate
 from foldbook.errors import FoldbookError
 from foldbook.prepare import Cells, Column, Kind, Preparation
 
@@ -22,6 +22,7 @@ def as_rows(
     coded: bool = False,
 ) -> tuple[Rows, Preparation]:
     """Check what a caller passed, and turn text columns into 0/1 columns."""
+    _check_pairing(x, y, covariates, weights)
     columns = _columns(x, "x") + _columns(covariates, "covariates")
     if not columns:
         raise FoldbookError("x has no columns.")
@@ -47,11 +48,12 @@ def as_rows(
     row_weights = None if weights is None else as_numbers(weights, "weights")
     if row_weights is not None and (row_weights.shape != (len(target),) or row_weights.min() <= 0):
         raise FoldbookError(f"weights must be {len(target)} positive numbers, one for each row.")
-    return Rows(predictors, target.ravel(), row_weights, preparation.inputs), preparation
+    return Rows(predictors, target.ravel(), moderate(row_weights), preparation.inputs), preparation
 
 
 def as_predictors(preparation: Preparation, x: ArrayLike, covariates: ArrayLike | None) -> Array:
     """The predictors of new rows, matched by name if they have the names that were fitted."""
+    _check_pairing(x, covariates)
     columns = _columns(x, "x") + _columns(covariates, "covariates")
     names, named = [column.name for column in preparation.columns], dict(columns)
     if len(columns) != len(names):
@@ -106,6 +108,17 @@ def as_count(value: Any, name: str, least: int, most: int = 2**32 - 1) -> int:
     if not (is_whole and least <= int(value) <= most):
         raise FoldbookError(f"{name} must be a whole number from {least} to {most}, not {value!r}.")
     return int(value)
+
+
+def _check_pairing(*given: Any) -> None:
+    if any(map(np.ma.is_masked, given)):
+        raise FoldbookError("A masked array has masked values. Drop those rows first.")
+    indexes = [each.index for each in given if hasattr(each, "iloc")]
+    if any(len(own) == len(indexes[0]) and not own.equals(indexes[0]) for own in indexes[1:]):
+        raise FoldbookError(
+            "The Series or DataFrames have different indexes, so their rows may not correspond. "
+            "Align them, or pass .to_numpy() to pair them by position."
+        )
 
 
 def _columns(table: Any, name: str) -> list[tuple[str | None, Any]]:

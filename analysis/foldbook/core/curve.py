@@ -43,6 +43,7 @@ class Curve:
         fold_train_mse: Each fold's training MSE, shape (folds, C). None for the shortcut.
         best: The candidate that the rule chose.
         left_out: The candidates that some fold could not fit; `family.requirement` says why.
+        passed_over: In a study, better candidates that the rows do not pin down between their x.
     """
 
     family: Family
@@ -57,6 +58,7 @@ class Curve:
     rule: str
     rows: Rows = field(repr=False)
     preparation: Preparation | None = field(default=None, repr=False)
+    passed_over: Array = field(default_factory=lambda: np.empty(0), repr=False)
 
     @property
     def best_mse(self) -> float:
@@ -104,11 +106,12 @@ def cross_validate(
 def score_curve(family: Family, rows: Rows, folds: Folds, rule: str = "min") -> Curve:
     """`cross_validate` for arrays that need no checking."""
     candidates = family.candidates(rows)
-    if folds.leaves_one_out and (curve := _leave_one_out(family, rows, folds, candidates, rule)):
+    shortcut = folds.leaves_one_out and rows.scaled is None and not family.refits
+    if shortcut and (curve := _leave_one_out(family, rows, folds, candidates, rule)):
         return curve
-    if len(folds) > MAX_REFITS:
+    if (count := max(map(len, folds.partitions))) > MAX_REFITS:
         raise FoldbookError(
-            f"{family.name} would be refitted {len(folds):,} times, and the limit is "
+            f"{family.name} would be refitted {count:,} times, and the limit is "
             f"{MAX_REFITS:,}. Use k-fold cross-validation."
         )
     parts = []

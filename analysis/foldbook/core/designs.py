@@ -165,7 +165,7 @@ def train_test_split(n: int, test_size: float = 0.2, *, seed: int = 0) -> Split:
     >>> train.tolist(), test.tolist()
     ([1, 3, 4], [2, 0])
     """
-    held = _test_count(n, test_size)
+    held = asked_count(n, test_size)
     (order,) = shuffles(n, seed)
     return Split(order[held:], order[:held])
 
@@ -188,22 +188,28 @@ def train_validate_test_split(
 
 
 def hold_out_groups(groups: Array, test_size: float, *, seed: int = 0) -> Split:
-    """Hold out whole groups, in a shuffled order, until the test set is large enough."""
+    """Hold out whole groups in a shuffled order, passing over any that would overfill the set."""
     group = label_codes(groups, "groups")
-    return _hold_out_first(shuffles(group.max() + 1, seed)[0][group], test_size)
+    sizes, wanted = np.bincount(group), asked_count(len(group), test_size)
+    tested, count = np.zeros(len(sizes), bool), 0
+    for each in shuffles(len(sizes), seed)[0].argsort().tolist():
+        if count < wanted and count + sizes[each] <= 1.25 * wanted:
+            tested[each], count = True, count + sizes[each]
+    smallest = np.where(tested, len(group), sizes).argmin()
+    tested[smallest] |= abs(count + sizes[smallest] - wanted) < wanted - count
+    return Split(np.flatnonzero(~tested[group]), np.flatnonzero(tested[group]))
 
 
 def hold_out_latest(times: Array, test_size: float) -> Split:
-    """Hold out the latest rows. Rows with the same time stay together."""
-    return _hold_out_first(label_codes(-times, "times"), test_size)
+    """Hold out the latest rows. Rows with the same time stay together, so there may be none."""
+    rank, wanted = label_codes(-times, "times"), asked_count(len(times), test_size)
+    counts = np.append(0, np.bincount(rank).cumsum())
+    kept = int(counts.searchsorted(wanted))
+    kept -= int(counts[kept] - wanted > max(wanted / 4, wanted - counts[kept - 1]))
+    return Split(np.flatnonzero(rank >= kept), np.flatnonzero(rank < kept))
 
 
-def _hold_out_first(rank: Array, test_size: float) -> Split:
-    last = np.searchsorted(np.bincount(rank).cumsum(), _test_count(len(rank), test_size))
-    return Split(np.flatnonzero(rank > last), np.flatnonzero(rank <= last))
-
-
-def _test_count(n: int, test_size: float) -> int:
+def asked_count(n: int, test_size: float) -> int:
     held = math.ceil(test_size * n) if 0 < test_size < 1 else test_size
     if not 0 <= held < n or held != int(held):
         raise FoldbookError(

@@ -1,11 +1,13 @@
 """A fit together with all that was learned before it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from foldbook.core.fit import Fit, Term, written_equation
-from foldbook.core.rows import Array, Rows
+from foldbook.core.fit import Fit
+from foldbook.core.rows import Array, Rows, moderate
+from foldbook.core.terms import Term, written_equation
 from foldbook.prepare import EVERY, Cells, Index, Preparation, Target
 
 
@@ -19,14 +21,30 @@ class Recipe:
     @property
     def key(self) -> object:
         """Recipes with the same key give the same rows, and so can share their summaries."""
-        return tuple(column.name for column in self.preparation.columns), self.preparation.coded
+        columns, target = self.preparation.columns, self.target
+        fills = tuple(
+            (c.name, c.usual[1] if c.usual and c.blanks == "flag" else 0) for c in columns
+        )
+        return (
+            fills,
+            self.preparation.coded,
+            target.scale != "linear" and (target.scale, target.column.high),
+        )
 
     def rows(self, cells: Cells, y: Array, weights: Array | None, index: Index = EVERY) -> Rows:
-        predictors, inputs = self.preparation.matrix(cells, index), self.preparation.inputs
-        return Rows(predictors, y[index], None if weights is None else weights[index], inputs)
+        y, weights = y[index], moderate(None if weights is None else weights[index])
+        scaled = None if self.target.scale == "linear" else (self.target, y)
+        predictors = self.preparation.matrix(cells, index)
+        return Rows(predictors, self.target.forward(y), weights, self.preparation.inputs, scaled)
 
-    def model(self, family: str, fit: Fit) -> "Model":
-        return Model(self.preparation, self.target, family, fit)
+    def model(self, family: str, fit: Fit, fitted_to: Callable[[], Rows]) -> "Model":
+        """The fit as a study uses it: straight beyond the data, and in the user's units."""
+        fit, target = fit.continued(), self.target
+        if target.scale != "linear":
+            rows = fitted_to()
+            ratio = target.ratio_for(rows.in_units.y, fit.at(rows.predictors), rows.row_weights)
+            target = replace(target, ratio=float(ratio))
+        return Model(self.preparation, target, family, fit)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +56,7 @@ class Model(Recipe):
 
     def at(self, predictors: Array) -> Array:
         """Predictions in the user's units, for a matrix from `preparation`."""
-        return self.fit.at(predictors)
+        return self.target.back(self.fit.at(predictors))
 
     def effect(self, position: int, values: Array, rows: Rows) -> Array:
         """The mean prediction of a sample of these rows, with one input set to each value."""
@@ -75,9 +93,15 @@ class Model(Recipe):
     @property
     def equation(self) -> str:
         """A term that is only rounding is written as the zero that it is."""
-        dust = 1e-11 * ((self.target.column.high or 0) - (self.target.column.low or 0))
+        target = self.target
+        dust = 1e-11 * np.ptp(target.forward(np.array([target.column.low, target.column.high])))
         terms = [
             Term(0.0 if abs(value) * np.prod([f.size for f in factors]) <= dust else value, factors)
             for value, factors in self.terms()
         ]
-        return written_equation(self.target.name, terms, self.digits)
+        if not terms:
+            return ""
+        ratio = f"{target.ratio:.{self.digits}g} × ".removeprefix("1 × ")
+        form = {"linear": "{}", "sqrt": ratio + "({})²", "log": ratio + "exp({})"}[target.scale]
+        right = form.format(written_equation("", terms, self.digits).removeprefix(" = "))
+        return f"{target.name} = {right}{self.fit.domain(self.preparation.inputs)}"

@@ -1,7 +1,8 @@
 """Nested cross-validation: tune inside each training set, then score on rows that it never saw."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,18 +12,28 @@ from foldbook.core.family import Family
 from foldbook.core.fit import Fit
 from foldbook.core.folds import Folds, Partition
 from foldbook.core.model import Model, Recipe
+from foldbook.core.pinning import landmarks_of, settle
 from foldbook.core.rows import Array, Rows
 from foldbook.core.scoring import WORST, Scorer, choose, feasible
 from foldbook.prepare import Column, Preparation, Target
 
 
 class Tuned(NamedTuple):
-    """Each outer split's errors, shape (splits, C), and what its inner folds chose."""
+    """Each outer split's errors, shape (splits, C), and what its inner folds make of them.
+
+    Attributes:
+        choose: For a split, the best candidate outside a mask; None if there is none.
+    """
 
     train_mse: Array
     validation_mse: Array
-    choices: list[int]
-    fits: list[Fit]
+    choose: Callable[[int, Array], int | None]
+    fit: Callable[[int, int], Fit]
+
+    @property
+    def choices(self) -> list[int]:
+        none = np.zeros(self.train_mse.shape[1], bool)
+        return [self.choose(at, none) or 0 for at in range(len(self.train_mse))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,18 +96,29 @@ def nested_cross_validate(
             splits = np.flatnonzero(wanted.any(axis=1))
             scorer = Scorer(family, rows, partition.blocks, candidates)
             tuned = tune(scorer, partition, splits, rule)
+            marks = landmarks_of(family, rows)
             for at, split in enumerate(splits.tolist()):
                 if wanted[split, 0]:
                     plain[:, first + split] = tuned.train_mse[at], tuned.validation_mse[at]
                 if wanted[split, 1]:
-                    model = recipes[split][1].model(family.name, tuned.fits[at])
-                    held = partition.blocks.rows_in(partition.splits[1][split])
-                    part = rows.take(held)
+                    train, validate = (masks[split] for masks in partition.splits)
+                    choice, model, _ = settle(
+                        family,
+                        recipes[split][1],
+                        partial(_rows_in, rows, partition, train),
+                        partial(tuned.choose, at),
+                        partial(tuned.fit, at),
+                        len(candidates),
+                        None
+                        if marks is None
+                        else rows.take(marks[train[partition.blocks.labels[marks]]]),
+                    )
+                    part = rows.take(held := partition.blocks.rows_in(validate)).in_units
                     with np.errstate(over="ignore", invalid="ignore"):
                         residuals[repeat, held] = missed = part.y - model.at(part.predictors)
                         mse = np.average(missed**2, weights=part.weights)
                     fold_mse[first + split] = np.fmin(mse, WORST)
-                    choices[first + split], models[first + split] = tuned.choices[at], model
+                    choices[first + split], models[first + split] = choice, model
     shares = folds.shares(shown.weights)
     curve = curve_from(family, shown, candidates, plain[0], plain[1] * shares, rule)
     in_order = tuple(models[split] for split in range(len(folds)))
@@ -110,6 +132,10 @@ def nested_on_rows(family: Family, rows: Rows, folds: Folds, rule: str = "min") 
     return nested_cross_validate(family, lambda _: rows, folds, rule, same, by_split)
 
 
+def _rows_in(rows: Rows, partition: Partition, blocks: Array) -> Rows:
+    return rows.take(partition.blocks.rows_in(blocks))
+
+
 def tune(scorer: Scorer, partition: Partition, splits: Array, rule: str) -> Tuned:
     """Choose a candidate for each of these outer splits from its own inner folds."""
     family, candidates = scorer.family, scorer.candidates
@@ -118,9 +144,11 @@ def tune(scorer: Scorer, partition: Partition, splits: Array, rule: str) -> Tune
     inner = [(train[train.any(axis=1)], held[train.any(axis=1)]) for train, held in inner]
     scored = scorer.score(*np.concatenate([outer, *inner], axis=1), exact_train=len(splits))
     ends = np.cumsum([len(splits)] + [len(train) for train, _ in inner])
-    choices = []
-    for at in range(len(splits)):
-        fitted = feasible(family, scored.train_mse[at])
+
+    def best(at: int, passed: Array) -> int | None:
+        fitted = feasible(family, scored.train_mse[at]) & ~passed
+        if not fitted.any():
+            return None
         errors = scored.validation_mse[ends[at] : ends[at + 1]] if inner else np.empty((0, 1))
         if len(errors) and partition.blocks.count == len(scorer.rows):
             shares = inner[at][1] @ scorer.weights  # As in `Folds.shares`.
@@ -128,8 +156,26 @@ def tune(scorer: Scorer, partition: Partition, splits: Array, rule: str) -> Tune
         errors = np.where(fitted, errors, np.nan)
         errors = errors[~np.isnan(errors).all(axis=1)]
         if len(errors) and not np.isnan(errors.sum(axis=0)).all():
-            choices.append(choose(family, candidates, errors, rule, scorer.rows))
-        else:
-            choices.append(int(np.where(fitted, family.complexity(candidates), np.inf).argmin()))
-    fits = [scored.fit(at, choice) for at, choice in enumerate(choices)]
-    return Tuned(scored.train_mse[: ends[0]], scored.validation_mse[: ends[0]], choices, fits)
+            return choose(family, candidates, errors, rule, scorer.rows)
+        return int(np.where(fitted, family.complexity(candidates), np.inf).argmin())
+
+    return Tuned(scored.train_mse[: ends[0]], scored.validation_mse[: ends[0]], best, scored.fit)
+
+
+def refit(curve: Curve, recipe: Recipe, rows: Rows) -> tuple[Curve, Model]:
+    """The curve's best candidate that these rows pin down, fitted to them."""
+    family, candidates, marks = curve.family, curve.candidates, landmarks_of(curve.family, rows)
+
+    def best(passed: Array) -> int | None:
+        passed = passed | (candidates[:, None] == curve.passed_over).any(axis=1)
+        if not passed[own := int(np.argmax(candidates == curve.best))] or passed.all():
+            return None if passed.all() else own
+        errors = curve.mse[None] if curve.fold_mse is None else curve.fold_mse
+        return choose(family, candidates, np.where(passed, np.nan, errors), curve.rule, curve.rows)
+
+    def fit(at: int) -> Fit:
+        return family.fit_rows(rows, candidates.item(at))
+
+    landmarks = None if marks is None else rows.take(marks)
+    at, model, passed = settle(family, recipe, lambda: rows, best, fit, len(candidates), landmarks)
+    return replace(curve, best=candidates.item(at), passed_over=candidates[passed]), model

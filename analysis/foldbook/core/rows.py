@@ -1,7 +1,7 @@
 """The arrays that every model sees."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from foldbook.prepare import Input
+from foldbook.prepare.target import Target
 
 Array = NDArray[Any]
 
@@ -25,12 +26,14 @@ class Rows:
         y: Shape (n,).
         weights: Shape (n,), positive, or None when rows count equally.
         inputs: What each column of `predictors` holds. Empty if all are unnamed numbers.
+        scaled: If y is not on the linear scale: its target, and y in the user's units.
     """
 
     predictors: Array
     y: Array
     weights: Array | None = None
     inputs: tuple[Input, ...] = ()
+    scaled: tuple[Target, Array] | None = None
 
     def __len__(self) -> int:
         return len(self.y)
@@ -56,6 +59,15 @@ class Rows:
         sample = sample - middle
         return float(1e-21 * (sample @ sample) / len(sample) + (1e-15 * middle) ** 2)
 
+    @property
+    def in_units(self) -> "Rows":
+        """The same rows with y in the user's units, in which errors are measured."""
+        return self if self.scaled is None else replace(self, y=self.scaled[1], scaled=None)
+
+    def sample(self, most: int) -> "Rows":
+        """At most this many rows, evenly spaced."""
+        return self.take(slice(None, None, -(-len(self) // most)))
+
     def is_exact(self, mse: Any) -> Any:
         """Whether an error so small makes a fit exact. A fit's own rounding is allowed for."""
         return mse <= 1_000 * self.rounding_mse
@@ -63,9 +75,12 @@ class Rows:
     def take(self, index: Array | slice) -> "Rows":
         """The rows at these positions."""
         weights = None if self.weights is None else self.weights[index]
+        scaled = self.scaled and (self.scaled[0], self.scaled[1][index])
         if isinstance(index, slice):
-            return Rows(self.predictors[index], self.y[index], weights, self.inputs)
-        return Rows(self.predictors.take(index, axis=0), self.y.take(index), weights, self.inputs)
+            return Rows(self.predictors[index], self.y[index], weights, self.inputs, scaled)
+        return Rows(
+            self.predictors.take(index, axis=0), self.y.take(index), weights, self.inputs, scaled
+        )
 
     def only(self, column: int) -> "Rows":
         """The same rows with one predictor."""
@@ -87,3 +102,10 @@ def typical(values: Array) -> Array:
 def ratio(numerator: Array | float, denominator: Array, where: Array | None = None) -> Array:
     """The quotient where the denominator is positive (or `where` holds), and 0 elsewhere."""
     return numerator / np.where(denominator > 0 if where is None else where, denominator, np.inf)
+
+
+def moderate(weights: Array | None) -> Array | None:
+    """Weights of an extreme size, brought near 1 by a power of two, which changes no digit."""
+    if weights is None or 1e-3 < (mean := weights.mean()) < 1e3:
+        return weights
+    return np.ldexp(weights, -np.frexp(mean)[1])

@@ -14,6 +14,8 @@ from foldbook.errors import FoldbookError
 CANCELLED = 1e-6
 WORST = 1e300
 NUMBERS_AT_ONCE = 1 << 22
+# Off the linear scale, a curve's errors come from at most this many rows of each split.
+SAMPLE = 5_000
 RULES = ("min", "one-se")
 
 
@@ -80,8 +82,40 @@ class Scorer:
                         errors[split, redo] = mse_from_residuals(
                             *scored.solutions[split], own, redo
                         )
-        np.minimum(scored.validation_mse, WORST, out=scored.validation_mse)
+        if self.rows.scaled is not None:
+            self._in_units(train, validate, scored)
+        np.fmin(
+            scored.validation_mse,
+            WORST,
+            where=~np.isnan(scored.train_mse),
+            out=scored.validation_mse,
+        )
         return scored
+
+    def _in_units(self, train: Array, validate: Array, scored: Scored) -> None:
+        """Summaries give errors on the fitted scale. Those in the user's units take the rows."""
+        assert self.rows.scaled is not None
+        target, labels = self.rows.scaled[0], self.blocks.labels
+        step = -(-len(labels) // SAMPLE)
+        for split, (solution, index) in enumerate(scored.solutions):
+            fitted = np.flatnonzero(~np.isnan(scored.train_mse[split]))
+            if not len(fitted):
+                continue
+            some = step * np.flatnonzero(train[split][labels[::step]])
+            held = np.concatenate([self.blocks.members[b] for b in np.flatnonzero(validate[split])])
+            ratio = None
+            for errors, rows in (
+                (
+                    scored.train_mse,
+                    self.rows.take(some if len(some) else self.blocks.rows_in(train[split])),
+                ),
+                (scored.validation_mse, self.rows.take(held[:: -(-len(held) // SAMPLE)])),
+            ):
+                y, weights = rows.in_units.y, rows.row_weights
+                values = rows.y[:, None] - solution.residuals(index, rows, fitted)
+                ratio = target.ratio_for(y, values, weights) if ratio is None else ratio
+                misses = y[:, None] - ratio * target.inverse(values)
+                errors[split, fitted] = weights @ misses**2 / weights.sum()
 
     def _from_summaries(
         self,
@@ -133,7 +167,7 @@ def choose(family: Tunable, candidates: Array, fold_mse: Array, rule: str, rows:
     if family.cautious:
         margin = np.maximum(margin, standard_error(fold_mse - fold_mse[:, [lowest]]))
         mse = np.where(complexity <= complexity[lowest], mse, np.nan)
-    return simplest_within(mse, margin + rows.rounding_mse, complexity)
+    return simplest_within(mse, margin + rows.in_units.rounding_mse, complexity)
 
 
 def rule_margin(rule: str, standard_error: Array) -> Array:

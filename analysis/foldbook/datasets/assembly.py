@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
+from foldbook.datasets.copies import pasted_rows
 from foldbook.datasets.dataset import Column, Dataset, SetAside
-from foldbook.datasets.dropped_rows import Sieve
+from foldbook.datasets.dropped_rows import Sieve, faults, with_blank_level
 from foldbook.datasets.naming import respelled
 from foldbook.datasets.predictors import kind_of, pick_predictors
 from foldbook.datasets.remarks import remarks
@@ -17,6 +18,7 @@ from foldbook.options.spelling import quoted
 from foldbook.prepare.target import Target
 from foldbook.tables import Table
 from foldbook.tables.kinds import Kind
+from foldbook.wording import plural
 
 MAX_TERMS, MAX_ENTRIES = 5_000, 200_000_000
 
@@ -41,20 +43,26 @@ def prepare(table: Table, options: Options) -> Dataset:
     if options.x:
         kinds[options.x] = numeric_kind(table, "x", options.x)
     for name, kind in kinds.items():
-        sieve.require(name, kind)
+        if options.blanks == "drop":
+            sieve.require(name, kind)
     sieve.check_enough()
+    if options.copies == "once":
+        _drop_copies(sieve, options, kinds)
 
     target, y, weights = _target(sieve, options)
     columns, values = [], []
     for name, kind in kinds.items():
         column, cells = _column(sieve, options, name, kind)
-        is_constant = cells.min() == cells.max()
+        is_constant = len(column.levels) == 1 or (
+            not column.levels and column.low == column.high and column.blanks != "flag"
+        )
         if is_constant and is_picked:
             set_aside.append(SetAside(name, "constant on the rows used"))
         elif is_constant and options.by and name != options.x:
             notes.append(f"Column {quoted(name)} does not vary in this group, so it was left out.")
         else:
             check_predictor(column, len(cells))
+            notes += _on_blanks(sieve, column)
             columns.append(column)
             values.append(cells)
     if not columns:
@@ -86,12 +94,15 @@ def prepare(table: Table, options: Options) -> Dataset:
 
 def _column(sieve: Sieve, options: Options, name: str, kind: Kind) -> tuple[Column, np.ndarray]:
     column = Column(name, kind, options.labels.get(name, name), options.units.get(name, ""))
+    if options.blanks == "fill" and name not in (options.y, options.x, options.time):
+        column = replace(column, blanks="fill")
     if kind != "category":
         values = sieve.kept(sieve.table.read(name, kind).values)
+        values = values if np.isfinite(values).all() else np.where(np.isinf(values), np.nan, values)
         column = column.learned(values)
         check_magnitude(column)
         return column, values
-    codes, levels = sieve.table.categories(name)
+    codes, levels = with_blank_level(sieve.table, name)
     column = replace(column, levels=tuple(levels)).learned(sieve.kept(codes))
     return column, column.codes_of(tuple(levels))[sieve.kept(codes)]
 
@@ -108,7 +119,57 @@ def _target(sieve: Sieve, options: Options) -> tuple[Column, np.ndarray, np.ndar
             f"Column {quoted(options.y)}{rate} does not vary: it is {y[0]:g} on every row used, "
             "so there is nothing to predict. Check --y."
         )
+    _check_target(options, y)
     return target.learned(y), y, weights
+
+
+def _check_target(options: Options, y: np.ndarray) -> None:
+    low, high = options.limits or (None, None)
+    for end, outside in (
+        (y.min(), low is not None and y.min() < low),
+        (y.max(), high is not None and y.max() > high),
+    ):
+        if outside:
+            raise FoldbookError(
+                f"{quoted(options.y)} reaches {end:g}, outside --bounds {options.bounds}."
+            )
+    if (options.scale == "log" and y.min() <= 0) or (options.scale == "sqrt" and y.min() < 0):
+        raise FoldbookError(
+            f"{quoted(options.y)} falls to {y.min():g}, which --scale {options.scale} cannot take. "
+            "Use --scale auto."
+        )
+
+
+def _drop_copies(sieve: Sieve, options: Options, kinds: dict[str, Kind]) -> None:
+    """A copy in a training fold would give its twin away, and count twice as evidence."""
+    table = sieve.table
+    used = (
+        dict.fromkeys(filter(None, [options.weights, options.per, options.time]), "number") | kinds
+    )
+    used |= {options.group: "category"} if options.group else {}
+    predictors = [
+        sieve.kept(table.categories(name).codes if kind == "category" else table.numbers(name))
+        for name, kind in used.items()
+    ]
+    rows = np.zeros(len(table), bool)
+    if predictors:
+        rows[sieve.keep] = pasted_rows(
+            predictors, sieve.kept(table.read(options.y, "number").values)
+        )
+    sieve.drop(rows, "a copy of an earlier row, which counts once")
+
+
+def _on_blanks(sieve: Sieve, column: Column) -> list[str]:
+    kept = (
+        "a category of its own"
+        if column.levels
+        else "filled with the median of each fold's training rows"
+    )
+    return [
+        f"In {plural(count, 'row')} {reason}: {kept}."
+        for rows, reason in faults(sieve.table, column.name, column.kind)
+        if (count := int(np.count_nonzero(rows & sieve.keep)))
+    ]
 
 
 def _groups(sieve: Sieve, name: str) -> np.ndarray:

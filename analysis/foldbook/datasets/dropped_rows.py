@@ -7,6 +7,7 @@ import numpy as np
 from foldbook.datasets.dataset import Dropped
 from foldbook.errors import FoldbookError
 from foldbook.options import Exclusion, parsers
+from foldbook.prepare.columns import BLANK
 from foldbook.tables import Table
 from foldbook.tables.cells import level_of
 from foldbook.tables.kinds import Kind
@@ -51,6 +52,13 @@ class Sieve:
 
     def kept(self, values: np.ndarray) -> np.ndarray:
         return values[self.keep] if self.dropped else values
+
+
+def with_blank_level(table: Table, name: str) -> tuple[np.ndarray, tuple[str, ...]]:
+    """A category's codes and levels, among which a blank is one."""
+    codes, levels = table.categories(name)
+    labels = tuple(dict.fromkeys([*levels, BLANK]))
+    return np.where(codes < 0, labels.index(BLANK), codes), labels
 
 
 def faults(table: Table, name: str, kind: Kind) -> Iterator[tuple[np.ndarray, str]]:

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from foldbook.datasets.copies import restates
 from foldbook.datasets.dataset import SetAside
 from foldbook.datasets.dropped_rows import MIN_ROWS, faults
 from foldbook.errors import FoldbookError
@@ -12,7 +13,7 @@ from foldbook.options.combinations import ROLES
 from foldbook.tables import Table
 from foldbook.tables.kinds import Kind
 
-MAX_PICKED_LEVELS = 100
+MAX_PICKED_LEVELS, FEWEST_KNOWN = 500, 10
 
 # Values alone cannot tell a row number from a dose or a day of 1, 2, 3, so the name must agree.
 _COUNTER = re.compile(
@@ -33,6 +34,7 @@ def pick_predictors(
     taken = {getattr(options, role) for role in ROLES}
     reasons: dict[str, str] = {}
     gaps: dict[str, np.ndarray] = {}
+    fills = options.blanks == "fill"
     for name in (name for name in table.names if name not in taken):
         try:
             kind = kind_of(table, options, name)
@@ -42,13 +44,24 @@ def pick_predictors(
         gap = np.zeros(len(table), dtype=bool)
         for faulty, _ in faults(table, name, kind):
             gap |= faulty & rows
-        if 2 * gap.sum() > rows.sum():
+        if rows.sum() - gap.sum() < (
+            min(FEWEST_KNOWN, rows.sum() / 2) if fills else rows.sum() / 2
+        ):
             reasons[name] = "empty" if (gap == rows).all() else "mostly empty"
-        elif reason := _objection(table, name, kind, rows & ~gap, name in options.categorical):
+        elif (
+            reason := _objection(table, name, kind, rows & ~gap, name in options.categorical)
+        ) and not (
+            reason == "constant" and fills and gap.any()  # A mark or a blank: two values.
+        ):
             reasons[name] = reason
         else:
             gaps[name] = gap
-    reasons |= _too_costly(gaps, int(rows.sum()))
+    reasons |= {} if fills else _too_costly(gaps, int(rows.sum()))
+    y, usable = table.read(options.y, "number").values[rows], [n for n in gaps if n not in reasons]
+    numbers = (name for name in usable if kind_of(table, options, name) == "number")
+    copies = [name for name in numbers if restates(table.read(name, "number").values[rows], y)]
+    if len(copies) < len(usable):
+        reasons |= dict.fromkeys(copies, f"an exact copy of {options.y} on another scale")
     set_aside = [SetAside(name, reasons[name]) for name in table.names if name in reasons]
     return [name for name in gaps if name not in reasons], set_aside
 
@@ -63,7 +76,9 @@ def _objection(table: Table, name: str, kind: Kind, rows: np.ndarray, asked: boo
         used = levels[np.flatnonzero(np.bincount(codes[rows]))]
         if len(used) == 1:
             return "constant"
-        if asked or len(used) <= min(MAX_PICKED_LEVELS, rows.sum() / 2):
+        if asked or len(used) <= min(
+            MAX_PICKED_LEVELS, rows.sum() / (2 if len(used) <= 100 else 4)
+        ):
             return "an identifier" if not asked and _IDENTIFIER.fullmatch(_words(name)) else None
         if np.mean([level.count(" ") for level in used[:200]]) >= 1.5:
             return "free text"

@@ -36,7 +36,7 @@ def sift_roles(sieve: Sieve, options: Options) -> None:
 
 def check_predictor(column: Column, rows: int) -> None:
     name, levels = quoted(column.name), len(column.levels)
-    if levels == 1 or (not levels and column.low == column.high):
+    if levels == 1 or (not levels and column.low == column.high and column.blanks != "flag"):
         raise FoldbookError(
             f"Column {name} has the same value on every row used, so it cannot predict anything. "
             "Choose another."
@@ -49,6 +49,10 @@ def check_predictor(column: Column, rows: int) -> None:
 
 
 def check_magnitude(column: Column) -> None:
+    if 0 < (column.high or 0) - (column.low or 0) < 1 / MAX_MAGNITUDE:
+        raise FoldbookError(
+            f"Column {quoted(column.name)} varies by less than {1 / MAX_MAGNITUDE:g}. Rescale it."
+        )
     if max(abs(column.low or 0), abs(column.high or 0)) > MAX_MAGNITUDE:
         raise FoldbookError(
             f"Column {quoted(column.name)} holds numbers beyond {MAX_MAGNITUDE:g}. "

@@ -2,19 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+from scipy.special import stdtr
 
 from foldbook.core import WHOLE, Array, Fit, LeastSquaresFit, Rows, pieces, ratio
 from foldbook.core.least_squares import RANK_TOLERANCE, block_factors, project_out, triangle
+from foldbook.inference.means import student
+
+# Effective numbers of rows, or of clusters, behind a coefficient.
+ONE_ROW, FEW_ROWS = 1.7, 12
 
 
 @dataclass(frozen=True)
 class Coefficient:
     """A term of the equation. Its standard error allows for uneven spread (HC3) or clusters.
 
-    It treats the degree, and any bend, as known. Ridge fits and sampled diagnostics have none.
+    It treats the degree, and any bend, as known. Penalised fits and sampled diagnostics have none,
+    nor has a term that rests on one row.
     """
 
     term: str
@@ -45,18 +51,38 @@ def least_squares_table(
     leverage = model.fit().get_influence().hat_matrix_diag
     if len(rows) <= len(kept):
         return leverage, ()
-    covariance: dict[str, Any] = {"cov_type": "HC3" if leverage.max() < 0.999 else "HC1"}
-    if units is not None:
-        covariance = {"cov_type": "cluster", "cov_kwds": {"groups": units}}
     contrasts = (fit.to_terms(width) @ undo)[np.ix_(kept, kept)]
-    test = model.fit(use_t=True, **covariance).t_test(contrasts)
-    columns = [
-        np.ravel(v).tolist() for v in (test.effect, test.sd, *test.conf_int().T, test.pvalue)
-    ]
-    return leverage, tuple(
-        Coefficient(terms[j].text, estimate, *((se, (low, high), p) if se > 0 else ()))
-        for j, estimate, se, low, high, p in zip(kept, *columns, strict=True)
-    )
+    plain, pulls = model.fit(), contrasts @ model.pinv_wexog
+    sizes = np.abs(pulls).max(axis=1)
+    pulls = ratio(pulls, sizes[:, None])  # How far each row's y moves each coefficient.
+    estimates, squares = contrasts @ plain.params, pulls**2
+    if units is None:
+        slack = 1 - leverage
+        scores, freedom = pulls * ratio(plain.resid, slack, slack > 1e-8), plain.df_resid
+        errors = np.linalg.norm(scores, axis=1)
+    else:
+        clustered = model.fit(cov_type="cluster", cov_kwds={"groups": units})
+        errors = clustered.t_test(ratio(contrasts, sizes[:, None])).sd.ravel()
+        squares = np.array([np.bincount(units, each) for each in squares])
+        freedom = clustered.df_resid_inference
+    # A coefficient that rests on a few rows has their few degrees of freedom, and the fit passes
+    # close to them, so its error is at least what the other rows' noise implies.
+    support = ratio(squares.sum(axis=1) ** 2, (squares**2).sum(axis=1))
+    few = support < FEW_ROWS
+    errors = sizes * np.maximum(errors, few * np.sqrt(plain.scale * squares.sum(axis=1)))
+    table = []
+    for j, estimate, se, count in zip(
+        kept, estimates.tolist(), errors.tolist(), support, strict=True
+    ):
+        own = min(freedom, max(count - 1, 1)) if count < FEW_ROWS else freedom
+        if se > 0 and count > ONE_ROW:
+            reach, p = student(own) * se, float(2 * stdtr(own, -abs(estimate) / se))
+            table.append(
+                Coefficient(terms[j].text, estimate, se, (estimate - reach, estimate + reach), p)
+            )
+        else:
+            table.append(Coefficient(terms[j].text, estimate))
+    return leverage, tuple(table)
 
 
 def _independent(design: Array, first: int) -> list[int]:
@@ -72,11 +98,11 @@ def _independent(design: Array, first: int) -> list[int]:
 
 
 class Sandwich(NamedTuple):
-    """For each contrast: its variance, degrees of freedom, and variance per unit of even noise."""
+    """For each contrast: its standard error, degrees of freedom, and error per unit of even noise."""
 
-    variance: Array
+    se: Array
     freedom: Array
-    unit_variance: Array
+    unit_se: Array
 
 
 def sandwich(
@@ -86,6 +112,8 @@ def sandwich(
     factors = block_factors([rows], lambda part: np.vstack([jacobian(part), part.y]))
     whitening = project_out(factors, WHOLE, contrasts.shape[1]).whitening[0]
     directions = contrasts @ whitening
+    sizes = np.abs(directions).max(axis=1)  # Taken out, or their fourth powers could overflow.
+    directions = ratio(directions, sizes[:, None])
     rss = 0.0
     variance, fourth = np.zeros((2, len(contrasts)))
     clustered = np.zeros((2, len(contrasts), 0 if units is None else int(units.max()) + 1))
@@ -114,4 +142,4 @@ def sandwich(
     # The fit can pass through those few rows, so the overall noise counts as two more of them.
     pooled = unit_variance * rss / max(len(rows) - contrasts.shape[1], 1)
     variance = np.maximum(variance, (freedom * variance + 2 * pooled) / (freedom + 2))
-    return Sandwich(variance, freedom, unit_variance)
+    return Sandwich(sizes * np.sqrt(variance), freedom, sizes * np.sqrt(unit_variance))

@@ -12,6 +12,11 @@ from foldbook.inference.means import Interval, mean_of
 # Folds share training rows, so their errors are correlated and the plain standard error is too
 # small. This factor was set by simulation, on other seeds than those of docs/calibration.md.
 SHARED_TRAINING = 1.2
+# A few rows can make the standard error as large as any gap. So the gap is also judged with this
+# share of the rows' differences clipped: it is steady if it then exceeds so many standard errors.
+CLIPPED, STEADY = 0.05, 2.5
+# A gap in the bulk of the rows is a real cost above this share of their error, or DEVIANCE / n.
+REAL_COST, DEVIANCE = 0.01, 12
 
 
 @dataclass(frozen=True)
@@ -20,12 +25,14 @@ class Difference:
 
     It is too close to call if the interval holds 0, unless one error is over twice the other:
     a few wild predictions widen the interval, but they do not make the contest close.
+    It is `steady` if it is clear once the largest rows' differences are clipped.
     """
 
     estimate: float
     se: float
     interval: Interval
     too_close_to_call: bool
+    steady: bool
 
     def __neg__(self) -> "Difference":
         low, high = self.interval
@@ -38,12 +45,14 @@ class Comparison:
 
     Attributes:
         lowest: The eligible family with the lowest nested MSE.
-        chosen: The simplest eligible family within one paired standard error of it.
+        chosen: The simplest eligible family whose gap to it is within its margin.
+        margins: One paired standard error; or 0, if the bulk of the rows shows a real cost.
         differences: `differences[a, b]` is a's nested MSE minus b's, for every ordered pair.
     """
 
     lowest: str
     chosen: str
+    margins: dict[str, float]
     differences: dict[tuple[str, str], Difference]
 
 
@@ -55,7 +64,7 @@ def compare(
     held = next(iter(families.values())).held_out
     weights, units = (None if v is None else v[held] for v in (rows.weights, units))
     losses = {name: nested.squared_errors for name, nested in families.items()}
-    differences = {}
+    differences, costly = {}, set()
     for a, b in combinations(families, 2):
         paired = mean_of(losses[a] - losses[b], weights, units)
         gap = families[a].mse - families[b].mse
@@ -63,12 +72,29 @@ def compare(
             gap = 0.0
         se = SHARED_TRAINING * paired.se
         reach = paired.critical * se
-        close = abs(gap) <= min(reach, families[a].mse, families[b].mse)
-        differences[a, b] = Difference(gap, se, (gap - reach, gap + reach), close)
+        bulk = mean_of(_clipped(losses[a] - losses[b]), weights, units)
+        ahead, behind = (a, b) if gap < 0 else (b, a)
+        lead = bulk.value * np.sign(gap)
+        steady = bool(lead > STEADY * bulk.critical / 1.96 * bulk.se)
+        cost = lead / (mean_of(_clipped(losses[ahead]), weights).value or np.inf)
+        if steady or cost > max(REAL_COST, np.expm1(DEVIANCE / bulk.units)):
+            costly.add((behind, ahead))
+        close = not steady and abs(gap) <= min(reach, families[a].mse, families[b].mse)
+        differences[a, b] = Difference(gap, se, (gap - reach, gap + reach), close, steady)
         differences[b, a] = -differences[a, b]
     names = [name for name in families if name in eligible]
     lowest = names[int(np.argmin([families[name].mse for name in names]))]
     gaps = {name: differences.get((name, lowest)) for name in names}
     lowest_of_ties = next(name for name, gap in gaps.items() if not gap or gap.estimate == 0)
-    chosen = next(name for name, gap in gaps.items() if not gap or gap.estimate <= gap.se)
-    return Comparison(lowest_of_ties, chosen, differences)
+    margins = {
+        name: gap.se if gap and (name, lowest) not in costly else 0.0 for name, gap in gaps.items()
+    }
+    chosen = next(name for name, gap in gaps.items() if not gap or gap.estimate <= margins[name])
+    return Comparison(lowest_of_ties, chosen, margins, differences)
+
+
+def _clipped(values: Array) -> Array:
+    sizes = np.abs(values[:: len(values) // 100_000 + 1])
+    at = max(len(sizes) - 1 - max(2, round(CLIPPED * len(sizes))), 0)
+    most = np.partition(sizes, at)[at]
+    return np.clip(np.nan_to_num(values, nan=most), -most, most)

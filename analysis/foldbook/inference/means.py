@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg.blas import dnrm2
 from scipy.special import stdtrit
 
 from foldbook.core import Array
@@ -40,7 +41,8 @@ def mean_of(values: Array, weights: Array | None = None, units: Array | None = N
     if units is not None:
         deviations, shares = np.bincount(units, deviations), np.bincount(units, shares)
     count = np.count_nonzero(shares)
-    se = np.sqrt(deviations @ deviations * count / max(count - 1, 1))
+    # Squares of squared errors could overflow, and this norm never takes them.
+    se = dnrm2(deviations) * np.sqrt(count / max(count - 1, 1))
     return Mean(float(value), float(se), float(1 / (shares @ shares)))
 
 

@@ -72,6 +72,36 @@ class Options:
     penalties: tuple[float, ...] | None = option(
         p.grid(p.penalty), "GRID", "ridge penalties to try, as 0,1,5 (default: from the data)"
     )
+    scale: Literal["auto", "linear", "sqrt", "log"] = option(
+        p.choice("auto", "linear", "sqrt", "log"),
+        "SCALE",
+        "fit y itself, its sqrt or its log; auto validates each (default: auto)",
+        "auto",
+    )
+    bounds: str = option(
+        p.bounds,
+        "LOW:HIGH",
+        "limits on predictions, as 0:100 or 0:, or none (default: auto, those that y plainly has)",
+        "auto",
+    )
+    others: Literal["auto", "none"] = option(
+        p.choice("auto", "none"),
+        "WHICH",
+        "whether straight terms may join a curve whose x was picked: auto or none (default: auto)",
+        "auto",
+    )
+    blanks: Literal["fill", "drop"] = option(
+        p.choice("fill", "drop"),
+        "RULE",
+        "fill a predictor's blanks, or drop their rows (default: fill)",
+        "fill",
+    )
+    copies: Literal["once", "keep"] = option(
+        p.choice("once", "keep"),
+        "RULE",
+        "count rows that were pasted again once, or keep them all (default: once)",
+        "once",
+    )
     folds: int | Literal["loo"] | None = option(
         p.folds, "K", "number of folds, or loo to leave one out (default: 10, or loo below 30 rows)"
     )
@@ -125,6 +155,14 @@ class Options:
         if not self.y:
             raise FoldbookError("Name the column to predict with --y.")
         check_combinations(self)
+
+    @property
+    def limits(self) -> tuple[float | None, float | None] | None:
+        """The ends of `bounds`, or None if they are to be learned."""
+        if self.bounds in ("auto", "none"):
+            return None if self.bounds == "auto" else (None, None)
+        low, high = (float(end) if end else None for end in self.bounds.split(":"))
+        return low, high
 
     @classmethod
     def parse(cls, /, **raw: Any) -> Self:

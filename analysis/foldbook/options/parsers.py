@@ -5,6 +5,7 @@ Each raises ValueError with the end of the sentence "--option must be …".
 
 import csv
 import math
+import re
 from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -130,6 +131,21 @@ def grid(each: Parser) -> Parser:
         return tuple(sorted(found))
 
     return parse
+
+
+def bounds(value: Any) -> str:
+    ends = list(value) if _is_collection(value) else re.split("[:,]", str(value).strip().lower())
+    if ends in (["auto"], ["none"]):
+        return ends[0]
+    ends = ["" if end is None or str(end).strip() in ("", "inf", "-inf") else end for end in ends]
+    if len(ends) == 2:
+        low, high = (
+            _number(e) if e != "" else free
+            for e, free in zip(ends, (-math.inf, math.inf), strict=True)
+        )
+        if low < high:
+            return ":".join(str(end).strip() for end in ends)
+    raise ValueError("auto, none, or a rising range such as 0:100, 0: or :1")
 
 
 def penalty(value: Any) -> float:

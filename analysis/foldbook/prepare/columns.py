@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 Kind = Literal["number", "date", "category"]
+BLANK = "(blank)"
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,11 @@ class Column:
     """A category has `levels`, most frequent first; a number or date has `low` and `high`.
 
     Dates are days since 1970-01-01.
+
+    Attributes:
+        blanks: What becomes of a blank. Unless it is "drop", a blank category is a level and a
+            blank number is filled; "flag" adds an indicator, as some training rows were blank.
+        usual: For a number that may be filled: a low value, the median that fills, and a high one.
     """
 
     name: str
@@ -22,6 +28,8 @@ class Column:
     levels: tuple[str, ...] = ()
     low: float | None = None
     high: float | None = None
+    blanks: Literal["drop", "fill", "flag"] = "drop"
+    usual: tuple[float, float, float] | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "label", self.label or self.name)
@@ -35,10 +43,22 @@ class Column:
     def learned(self, values: np.ndarray) -> "Column":
         """This column with the range of `values`, or with the levels that those codes use."""
         if self.kind != "category":
-            return replace(self, low=float(values.min()), high=float(values.max()))
+            blanks, usual = self.blanks, None
+            if blanks != "drop":
+                blank = np.isnan(values)
+                blanks = "flag" if blank.any() and not blank.all() else "fill"
+                values = np.zeros(1) if blank.all() else values[~blank]
+                usual = tuple(
+                    np.quantile(values[:: len(values) // 20_000 + 1], [0.16, 0.5, 0.84]).tolist()
+                )
+            low, high = float(values.min()), float(values.max())
+            return replace(self, low=low, high=high, blanks=blanks, usual=usual)
         counts = np.bincount(values)
         order = sorted(np.flatnonzero(counts), key=lambda code: (-counts[code], self.levels[code]))
         return replace(self, levels=tuple(self.levels[code] for code in order))
+
+    def filled(self, values: np.ndarray) -> np.ndarray:
+        return values if self.usual is None else np.where(np.isnan(values), self.usual[1], values)
 
     def codes_of(self, labels: tuple[str, ...]) -> np.ndarray:
         """Each label's position in `levels`, or -1."""
@@ -47,7 +67,10 @@ class Column:
 
 
 class Input(NamedTuple):
-    """One column of a model's matrix: a number, a category's codes, or 1 where a level holds."""
+    """One column of a model's matrix: a number, a category's codes, or 1 where a level holds.
+
+    A number's only level is `BLANK`.
+    """
 
     column: Column
     level: str | None = None

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from foldbook.prepare.columns import Cells, Column, Input
+from foldbook.prepare.columns import BLANK, Cells, Column, Input
 
 Index = np.ndarray | slice
 EVERY = slice(None)
@@ -37,18 +37,22 @@ class Preparation:
 
     @cached_property
     def inputs(self) -> tuple[Input, ...]:
-        return tuple(Input(c, level) for c in self.columns for level in self._levels(c) or [None])
+        own = (Input(c, level) for c in self.columns for level in self._levels(c) or [None])
+        return (*own, *(Input(c, BLANK) for c in self.columns if c.blanks == "flag"))
 
     def matrix(self, cells: Cells, index: Index = EVERY) -> np.ndarray:
         """C-contiguous floats, a column for each input; with no inputs, one column of zeros."""
         count = len(range(cells.length)[index] if isinstance(index, slice) else index)
         matrix, start = np.zeros((count, len(self.inputs) or 1)), 0
+        flag = len(self.inputs) - sum(column.blanks == "flag" for column in self.columns)
         for column, values in self.recoded(cells, index):
+            if column.blanks == "flag":
+                matrix[:, flag], flag = np.isnan(values), flag + 1
             if levels := self._levels(column):
                 seen = np.flatnonzero(values >= 0)
                 matrix[seen, start + values[seen]] = 1
             else:
-                matrix[:, start] = values
+                matrix[:, start] = column.filled(values)
             start += len(levels) or 1
         return matrix
 

@@ -1,11 +1,16 @@
 """From the user's y to what a model fits, and back."""
 
+import re
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
 from foldbook.prepare.columns import Column
+
+Scale = Literal["linear", "sqrt", "log"]
+Bounds = tuple[float | None, float | None]
+_SHARE = re.compile(r"%|percent|share|proportion|fraction|probab|(?<![a-z])(pct|prop|frac)", re.I)
 
 
 @dataclass(frozen=True)
@@ -14,14 +19,21 @@ class Target:
 
     Attributes:
         per: The column of period lengths, if the model predicts a rate.
+        scale: What is fitted: y, its square root or its logarithm.
+        bounds: The least and the most that a prediction can be, if there is any.
+        ratio: Off the linear scale, what makes a prediction the mean of y and not its median.
     """
 
     column: Column
     per: str | None = None
+    scale: Scale = "linear"
+    bounds: Bounds = (None, None)
+    ratio: float = 1.0
 
-    def learn(self, rates: np.ndarray) -> Self:
-        """This target with the range of these training rows."""
-        return replace(self, column=self.column.learned(rates))
+    def learn(self, rates: np.ndarray, bounds: Bounds | None = None) -> Self:
+        """With the range of these training rows, and unless given, the bounds that they show."""
+        column = self.column.learned(rates)
+        return replace(self, column=column, bounds=bounds or self._plain_bounds(column, rates))
 
     @property
     def name(self) -> str:
@@ -33,3 +45,44 @@ class Target:
 
     def amounts(self, rates: np.ndarray, lengths: np.ndarray | None) -> np.ndarray:
         return rates * lengths if self.per and lengths is not None else rates
+
+    def forward(self, y: np.ndarray) -> np.ndarray:
+        """y as it is fitted. A value that the scale cannot take lies just below all others."""
+        if self.scale == "linear":
+            return y
+        if self.scale == "sqrt":
+            return np.sqrt(np.maximum(y, 0))
+        return np.log(y if y.min() > 0 else np.where(y > 0, y, y.min(where=y > 0, initial=1) / 2))
+
+    def inverse(self, fitted: np.ndarray) -> np.ndarray:
+        """Undo `forward`, along the tangent above the largest y seen, so that nothing explodes."""
+        if self.scale == "linear":
+            return fitted
+        top = float(self.forward(np.array([self.column.high]))[0])
+        within, above = np.minimum(fitted, top), np.maximum(fitted - top, 0)
+        if self.scale == "sqrt":
+            return np.maximum(within, 0) ** 2 + 2 * top * above
+        return np.exp(within) * (1 + above)
+
+    def ratio_for(self, y: np.ndarray, fitted: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """The `ratio` that gives these training rows their true total, for each column fitted."""
+        total = weights @ self.inverse(fitted)
+        return np.where(total > 0, weights @ y / np.where(total > 0, total, 1), 1)
+
+    def back(self, fitted: np.ndarray) -> np.ndarray:
+        """Predictions in the user's units."""
+        return self.bounded(self.inverse(fitted) * self.ratio)
+
+    def bounded(self, values: np.ndarray) -> np.ndarray:
+        return values if self.bounds == (None, None) else np.clip(values, *self.bounds)
+
+    def _plain_bounds(self, column: Column, rates: np.ndarray) -> Bounds:
+        """Never negative; and a share or a percentage if it is called one, or reaches the top."""
+        if column.low is None or column.high is None or column.low < 0:
+            return None, None
+        named = _SHARE.search(f"{column.name} {column.label} {column.unit}")
+        if not self.per and column.high <= 1 and (named or column.high > 0.8):
+            return 0.0, 1.0
+        if not self.per and column.high <= 100 and (named or np.count_nonzero(rates == 100) > 1):
+            return 0.0, 100.0
+        return 0.0, None

@@ -1,6 +1,7 @@
 """One finished analysis of one table. The report, the book and results.json are views of it."""
 
 import logging
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -8,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from foldbook.core import Array, Curve, Family, Fit, Model, Nested, Rows, Scores, scores
+from foldbook.core.nested import refit
 from foldbook.datasets import Column, Dataset
 from foldbook.families.bent_line.intervals import BendInference
 from foldbook.inference import resampling
@@ -21,6 +23,7 @@ from foldbook.studies.plan import Plan, make_plan
 from foldbook.studies.predictor import Predictor
 from foldbook.studies.recipes import Recipes
 from foldbook.studies.selection import Selection, select
+from foldbook.studies.uncertainty import fit_variance
 
 log = logging.getLogger("foldbook")
 
@@ -66,17 +69,17 @@ class Analysis:
     test: Test | None
 
     @classmethod
-    def run(cls, data: Dataset) -> Self:
+    def run(cls, data: Dataset, rivals: Mapping[str, Any] | None = None) -> Self:
         plan = make_plan(data)
-        selection = select(recipes := Recipes(data, plan))
+        selection = select(recipes := Recipes(data, plan), rivals or {})
         curve = selection.families[selection.comparison.chosen].curve
         recipe = recipes.trained(curve.family)
-        trained = recipe.model(curve.family.name, curve.family.fit_rows(curve.rows, curve.best))
+        _, trained = refit(curve, recipe, curve.rows)
         if len(plan.test) == 0:
             return cls(data, plan, recipes, selection, trained, None)
-        held = recipes.rows(recipe, plan.test)
+        held = recipes.rows(recipe, plan.test).in_units
         predictions = trained.at(held.predictors)
-        level = np.average(curve.rows.y, weights=curve.rows.weights)
+        level = np.average(curve.rows.in_units.y, weights=curve.rows.weights)
         units = None if plan.units is None else plan.units[plan.test]
         test = Test(
             scores(held.y, predictions, held.weights),
@@ -116,16 +119,23 @@ class Analysis:
     def x_values(self) -> Array | None:
         """The values of `x` on all rows used."""
         names = [column.name for column in self.data.columns]
-        return None if self.x is None else self.data.values[names.index(self.x.name)]
+        return None if self.x is None else self.x.filled(self.data.values[names.index(self.x.name)])
 
     @cached_property
+    def _refitted(self) -> tuple[Curve, Model]:
+        if self.test is None:
+            return self.curve, self.trained
+        return refit(self.curve, self.recipes.final(self.curve.family), self.rows)
+
+    @property
     def model(self) -> Model:
         """The choice refitted on all rows used: the model that `predict` uses."""
-        if self.test is None:
-            return self.trained
-        family = self.curve.family
-        fit = family.fit_rows(self.rows, self.curve.best)
-        return self.recipes.final(family).model(self.chosen, fit)
+        return self._refitted[1]
+
+    @property
+    def candidate(self) -> Any:
+        """That of `model`: the curve's best, unless the test rows' x leave that one unpinned."""
+        return self._refitted[0].best
 
     @property
     def fit(self) -> Fit:
@@ -164,7 +174,7 @@ class Analysis:
     @property
     def is_exact(self) -> bool:
         """Whether even held-out rows are predicted to within rounding."""
-        return bool(self.curve.rows.is_exact(self.expected_mse.estimate))
+        return bool(self.curve.rows.in_units.is_exact(self.expected_mse.estimate))
 
     @property
     def equation(self) -> str:
@@ -181,7 +191,13 @@ class Analysis:
             if type(family).inspect is not Family.inspect:
                 log.info("Looking closer: %s", name)
                 own = self.rows if name == self.chosen else self.inputs_for(family)[1]
-                found[name] = family.inspect(best, own, self.plan.units, options.seed, tried)
+                found[name] = family.inspect(
+                    self.candidate if name == self.chosen else best,
+                    own,
+                    self.plan.units,
+                    options.seed,
+                    tried,
+                )
         return found
 
     @cached_property
@@ -235,10 +251,14 @@ class Analysis:
         log.info("Finding prediction intervals")
         cheap = len(self.data) < 100_000 and not self.curve.family.refits
         blocks = self.plan.blocks_of_all_rows(20 if cheap else 8)
+        fits = resampling.jackknife(self.curve.family, self.candidate, self.rows, blocks)
+        replicates = tuple(fit.continued() for fit in fits)
+        variances = fit_variance(self.model, replicates, self.rows.sample(2_000).predictors)
         return Predictor(
             model=self.model,
             spread=self.held_out.spread(self.data),
-            replicates=resampling.jackknife(self.curve.family, self.curve.best, self.rows, blocks),
+            replicates=replicates,
+            usual_variance=float(np.median(variances)),
             clustering=self.held_out.clustering,
         )
 

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import stdtr
 
-from foldbook.core import Array, Finding, Parameter
+from foldbook.core import Finding, Parameter
 from foldbook.studies.analysis import Analysis
-from foldbook.wording import listing, number, percent, plural, roughly
+from foldbook.wording import listing, number, percent, roughly
 
 
 def copy_of_target(analysis: Analysis) -> Iterator[Finding]:
     data, step = analysis.data, len(analysis.data) // 100_000 + 1
     y = analysis.model.target.amounts(data.y, data.weights)
     for column, values in zip(data.columns, data.values, strict=True):
+        values = column.filled(values)
         steps = np.diff(values[:100])
         counts_time = (steps == steps[0]).all()  # As a column of years does.
         both_vary = np.ptp(values[::step]) > 0 and np.ptp(y[::step]) > 0
@@ -32,6 +33,7 @@ def far_value(analysis: Analysis) -> Iterator[Finding]:
     """Held out, such a row is a wild extrapolation for every model that uses its column."""
     data = analysis.data
     for column, values in zip(data.columns, data.values, strict=True):
+        values = column.filled(values)
         if column.kind == "category" or len(data) < 12:
             continue
         squares = (values - values.mean()) ** 2
@@ -80,34 +82,6 @@ def influential_rows(analysis: Analysis) -> Iterator[Finding]:
             f"Check {'it' if one else 'them'} against the source. Correct a mistake, or list it "
             "under exclude in the study file; keep a true value.",
             lines,
-        )
-
-
-def repeated_rows(analysis: Analysis) -> Iterator[Finding]:
-    """Rounded data repeats by chance, so compare with y swapped among rows of similar fit."""
-    data, random = analysis.data, np.random.RandomState(0)
-    if data.groups is not None or analysis.diagnostics.exact:
-        return
-    keys = [*data.values, *([] if data.times is None else [data.times])]
-    place = np.zeros(len(data))
-    for values in keys:
-        place += random.uniform(1, 2) * (values - values[0]) / (np.ptp(values) or 1)
-    target = (data.y - data.y[0]) / np.ptp(data.y)
-
-    def repeats(values: Array) -> int:
-        return int(np.count_nonzero(np.diff(np.sort(values)) == 0))
-
-    found = repeats(place + target)
-    if found < max(3, 0.02 * len(data)):
-        return
-    fitted = analysis.fit.at(analysis.rows.predictors)
-    order = np.lexsort((random.permutation(len(data)), place, fitted))
-    if found > 3 * repeats(place[order] + np.roll(target[order], 3)) + 2:
-        yield Finding(
-            "repeated-rows",
-            f"{plural(found, 'row')} repeat an earlier row in every column used. A copy in a "
-            "training fold gives its twin away, so the errors here may be too low.",
-            "Remove rows that were entered twice, or keep repeats together with --group.",
         )
 
 
@@ -215,7 +189,6 @@ _MOST_IMPORTANT_FIRST = (
     far_value,
     lost_the_test,
     influential_rows,
-    repeated_rows,
     correlated_residuals,
     edge_of_grid,
     of_the_family,

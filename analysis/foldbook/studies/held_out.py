@@ -67,7 +67,7 @@ class HeldOut:
         """How the size of the errors varies, judged from an even sample of very large data."""
         some = slice(None, None, len(self.rows) // SAMPLE + 1)
         pairs = zip(data.columns, data.values, strict=True)
-        columns = {c.name: values[self.rows[some]] for c, values in pairs if c.kind != "category"}
+        columns = {c.name: c.filled(values[self.rows[some]]) for c, values in pairs if not c.levels}
         if self.weights is not None:
             columns[str(data.options.weights or data.options.per)] = self.weights[some]
         return fit_spread(self.residuals[some], self.predictions[some], columns)

@@ -6,7 +6,12 @@ from foldbook.errors import FoldbookError
 
 FORMAT = 2
 #: What a format-1 study meant when it did not say.
-FORMAT_1_DEFAULTS = {"models": "polynomial,bent-line,ridge"}
+FORMAT_1_DEFAULTS = {
+    "models": "polynomial,bent-line,ridge",
+    "scale": "linear",
+    "blanks": "drop",
+    "others": "none",
+}
 
 
 def check_format(found: Any, file: str) -> int:

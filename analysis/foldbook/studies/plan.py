@@ -24,6 +24,7 @@ class Plan:
         small: Whether the data is so small that the default is no test set.
         units: For each row used, the group or run of time that it belongs to. None when rows
             are independent.
+        asked: How many test rows were asked for. Whole groups or tied times may not allow it.
     """
 
     design: Literal["shuffled", "leave-one-out", "grouped", "forward"]
@@ -35,6 +36,7 @@ class Plan:
     small: bool
     units: Array | None
     times: Array | None
+    asked: int = 0
 
     @property
     def is_random(self) -> bool:
@@ -129,8 +131,11 @@ def make_plan(data: Dataset) -> Plan:
         )
     if design == "shuffled" and k == most and options.repeats == 1:
         design = "leave-one-out"
+    asked = designs.asked_count(n, size)
     seed = options.seed if options.fold_seed is None else options.fold_seed
-    return Plan(design, train, test, int(k), options.repeats, seed, bool(small), units, data.times)
+    return Plan(
+        design, train, test, int(k), options.repeats, seed, bool(small), units, data.times, asked
+    )
 
 
 def _runs_of_time(times: Array) -> Array:

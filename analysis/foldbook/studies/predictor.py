@@ -1,5 +1,6 @@
 """Predicting new rows, from a study or from its results.json."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from foldbook.datasets.new_cells import NewCells, read_cells
 from foldbook.inference.means import student
 from foldbook.inference.spread import Spread
 from foldbook.studies.new_rows import Predicts, require
+from foldbook.studies.uncertainty import beyond_the_data, fit_variance, unknown_variance
 from foldbook.tables import Table
 from foldbook.tables.rules import ReadingRules
 
@@ -29,6 +31,8 @@ class Predictor(Predicts):
     Attributes:
         replicates: The model refitted without each of several blocks of rows.
         clustering: How much correlation between rows inflates the variance of a total.
+        usual_variance: That of the fit at an average row, which held-out errors already hold.
+            None in a model of format 1, whose intervals are of the noise alone.
     """
 
     model: Model
@@ -37,13 +41,40 @@ class Predictor(Predicts):
     clustering: float
     reading: ReadingRules = field(default_factory=ReadingRules)
 
+    usual_variance: float | None = None
+
+    @np.errstate(over="ignore", invalid="ignore")
+    def interval(
+        self,
+        predictors: Array,
+        columns: Mapping[str, Array],
+        level: float = 0.95,
+        unknown: Mapping[str, Array] | None = None,
+    ) -> tuple[Array, Array, Array]:
+        """Predictions for the model's matrix, with their lower and upper limits.
+
+        `columns` holds any that the noise is known to vary along.
+        """
+        model, rates = self.model, self.model.at(predictors)
+        reach = self.spread.reach(columns, rates, level)
+        if self.usual_variance is not None:
+            growth, drift = beyond_the_data(model, predictors)
+            extra = np.maximum(
+                fit_variance(model, self.replicates, predictors) - self.usual_variance, 0
+            )
+            extra += drift**2 + unknown_variance(model, predictors, unknown or {})
+            reach = np.hypot(reach * growth, student(self.spread.count - 1, level) * np.sqrt(extra))
+        return rates, model.target.bounded(rates - reach), model.target.bounded(rates + reach)
+
     def added_columns(self, table: Table, level: float) -> dict[str, Array]:
-        read, _, rates, lengths = self._read(table)
-        reach = self.spread.reach(self._spread_column(table), rates, level)
+        read, predictors, _, lengths = self._read(table)
+        rates, lower, upper = self.interval(
+            predictors, self._spread_column(table), level, read.unknown
+        )
         return {
             "prediction": rates * lengths,
-            "lower": (rates - reach) * lengths,
-            "upper": (rates + reach) * lengths,
+            "lower": lower * lengths,
+            "upper": upper * lengths,
             "extrapolated": read.extrapolated,
             "note": read.notes,
         }
@@ -65,24 +96,34 @@ class Predictor(Predicts):
         )
         # The grouped jackknife, then Satterthwaite's degrees of freedom for the sum.
         of_fit = (count - 1) * refitted.var() if count > 1 else np.nan
+        if self.usual_variance is not None:
+            growth, drift = beyond_the_data(self.model, predictors)
+            unknown = {name: rows[counted] for name, rows in read.unknown.items()}
+            filled = np.sqrt(unknown_variance(self.model, predictors, unknown)) * lengths
+            noise, of_fit = np.hypot(noise * growth, filled), of_fit + (drift @ lengths) ** 2
         of_noise = noise @ noise * min(self.clustering, len(noise))
-        parts = of_fit**2 / max(count - 1, 1) + of_noise**2 / max(self.spread.count - 2, 1)
-        reach = student((of_fit + of_noise) ** 2 / (parts or 1), level) * np.sqrt(of_fit + of_noise)
+        share = of_fit / ((of_fit + of_noise) or 1)
+        parts = share**2 / max(count - 1, 1) + (1 - share) ** 2 / max(self.spread.count - 2, 1)
+        reach = student(1 / parts, level) * np.sqrt(of_fit + of_noise)
+        length = lengths.sum() or 1
+        lower, upper = length * self.model.target.bounded(
+            (expected + reach * np.array([-1, 1])) / length
+        )
         total = {
             "rows": int(counted.sum()),
             "skipped": int((~counted).sum()),
             "extrapolated": int(read.extrapolated[counted].sum()),
             "expected": expected,
-            "lower": expected - reach,
-            "upper": expected + reach,
+            "lower": float(lower),
+            "upper": float(upper),
         }
         if compared:
             difference = float(actual[counted].sum()) - expected
             total |= {
                 "actual": float(actual[counted].sum()),
                 "difference": difference,
-                "difference_lower": difference - reach,
-                "difference_upper": difference + reach,
+                "difference_lower": difference + expected - upper,
+                "difference_upper": difference + expected - lower,
             }
         return [total]
 

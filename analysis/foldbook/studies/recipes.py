@@ -1,26 +1,39 @@
 """All that is learned before a fit: from the training rows, and afresh in each outer fold."""
 
 import logging
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from foldbook.core import Array, Family, Folds, Recipe, Rows, Scorer
+from foldbook.core.family import Family
+from foldbook.core.model import Recipe
+from foldbook.core.rows import Array, Rows
 from foldbook.datasets import Column, Dataset
-from foldbook.families.polynomial.family import Polynomial
-from foldbook.prepare import EVERY, Index, Preparation, Target
+from foldbook.prepare.preparation import EVERY, Index, Preparation
+from foldbook.prepare.target import Target
 from foldbook.studies.plan import Plan
+from foldbook.studies.scale import choose_scale
+from foldbook.studies.screening import MOST_OTHERS, pick_predictor
 
 log = logging.getLogger("foldbook")
-SCREEN = Polynomial(degrees=(1, 2, 3))
+
+# x and the scale are chosen on an even sample of about this many rows, or cells.
+SAMPLE_ROWS, SAMPLE_CELLS = 20_000, 200_000
 
 
 class Learned(NamedTuple):
-    """From one set of rows: the columns, the one that curves are drawn along, and the target."""
+    """From one set of rows.
+
+    Attributes:
+        x: The column that curves are drawn along.
+        others: Whether the other columns join it as straight terms.
+    """
 
     columns: tuple[Column, ...]
-    x: str | None
     target: Target
+    x: str | None
+    others: bool
 
 
 class Recipes:
@@ -33,33 +46,31 @@ class Recipes:
     def __init__(self, data: Dataset, plan: Plan) -> None:
         self.data, self.plan = data, plan
         self._rows: dict[object, Rows] = {}
-        columns = Preparation.learn(data.cells, plan.train).columns
-        target = Target(data.target, data.options.per).learn(data.y[plan.train])
-        numbers = tuple(column for column in columns if column.kind != "category")
-        self.has_choice_of_x = len(numbers) > 1 and not data.options.x
-        picks = np.zeros(1 + len(plan.outer_folds), int)
-        if self.has_choice_of_x:
-            log.info("Picking the predictor for the curves")
-            rows = self.training_rows(Recipe(Preparation(numbers), target))
-            picks = np.append(*pick_predictor(rows, list(range(len(numbers))), plan.outer_folds))
-        xs = [numbers[pick].name if numbers else None for pick in picks]
-        self.whole, *self.by_split = (Learned(columns, x, target) for x in xs)
+        self._columns = Preparation.learn(data.cells, plan.train).columns
+        numbers = sum(column.kind != "category" for column in data.columns)
+        self.has_choice_of_x = numbers > 1 and not data.options.x
+        log.info("Preparing each fold")
+        self.whole = self._learn(plan.train)
+        self.by_split = [self._learn(plan.train[train]) for train, _ in plan.outer_folds]
 
     def of(self, family: Family) -> tuple[Recipe, list[tuple[Recipe, Recipe]]]:
         """The recipes that `nested_cross_validate` takes."""
-        shown = [each._replace(x=self.whole.x) for each in self.by_split]
-        pairs = zip(shown, self.by_split, strict=True)
-        whole = self._for(family, self.whole)
+        whole, chosen = self.trained(family), self.whole
         self._rows[whole.key] = self.training_rows(whole)
-        return whole, [(self._for(family, one), self._for(family, own)) for one, own in pairs]
-
-    def final(self, family: Family) -> Recipe:
-        """The choices of the training rows, with all else learned again from every row used."""
-        target = self.whole.target.learn(self.data.y)
-        return self._for(family, Learned(self.data.columns, self.whole.x, target))
+        pairs = []
+        for own in self.by_split:
+            target = replace(own.target, scale=chosen.target.scale)
+            shown = chosen._replace(columns=own.columns, target=target)
+            pairs.append((self._for(family, shown), self._for(family, own)))
+        return whole, pairs
 
     def trained(self, family: Family) -> Recipe:
         return self._for(family, self.whole)
+
+    def final(self, family: Family) -> Recipe:
+        """The choices of the training rows, with all else learned again from every row used."""
+        target = self.whole.target.learn(self.data.y, self.data.options.limits)
+        return self._for(family, self.whole._replace(columns=self.data.columns, target=target))
 
     def rows(self, recipe: Recipe, index: Index = EVERY) -> Rows:
         return recipe.rows(self.data.cells, self.data.y, self.data.weights, index)
@@ -67,34 +78,40 @@ class Recipes:
     def training_rows(self, recipe: Recipe) -> Rows:
         return self._rows.get(recipe.key) or self.rows(recipe, self.plan.train)
 
+    def _learn(self, index: Array) -> Learned:
+        data, options = self.data, self.data.options
+        columns = tuple(
+            replace(column.learned(values[index]), blanks="flag")
+            if column.blanks == "flag"
+            else column
+            for column, values in zip(self._columns, data.values, strict=True)
+        )
+        target = Target(data.target, options.per).learn(data.y[index], options.limits)
+        most = int(np.clip(SAMPLE_CELLS // len(columns), 2_000, SAMPLE_ROWS))
+        some = index[:: -(-len(index) // most)]
+        if options.scale != "auto":
+            target = replace(target, scale=options.scale)
+        elif target.column.low is not None and target.column.low >= 0:
+            scale = choose_scale(self.rows(Recipe(Preparation(columns, coded=True), target), some))
+            target = replace(
+                target, scale="sqrt" if scale == "log" and not target.column.low else scale
+            )
+        numbers = tuple(column for column in columns if column.kind != "category")
+        if options.x or len(columns) == 1 or not numbers:
+            return Learned(columns, target, numbers[0].name if numbers else None, bool(options.x))
+        others = options.others == "auto" and len(Preparation(columns).inputs) <= MOST_OTHERS
+        rows = self.rows(Recipe(Preparation(columns if others else numbers), target), some)
+        position, others = pick_predictor(rows, others)
+        return Learned(columns, target, rows.inputs[position].column.name, others)
+
     def _for(self, family: Family, learned: Learned) -> Recipe:
-        """A curve takes covariates only beside an x that the user named, which the mean keeps."""
-        columns, named = learned.columns, self.data.options.x
+        """The mean keeps an x that the user named, so that `predict` marks rows beyond it."""
+        columns, target = learned.columns, learned.target
         if family.accepts == "nothing":
-            columns = columns[:1] if named else ()
-        elif family.accepts == "curve" and not named:
-            columns = tuple(column for column in columns if column.name == learned.x)
+            columns = columns[:1] if self.data.options.x else ()
+            target = replace(target, scale="linear")
+        elif family.accepts == "curve":
+            x_first = sorted(columns, key=lambda column: column.name != learned.x)
+            columns = tuple(x_first if learned.others else x_first[:1])
         coded = family.accepts == "codes" and any(column.levels for column in columns)
-        return Recipe(Preparation(columns, coded), learned.target)
-
-
-def pick_predictor(rows: Rows, columns: list[int], folds: Folds) -> tuple[int, Array]:
-    """The best column on all rows, and on each split's training rows: shape (repeats, splits).
-
-    The best has the lowest generalised cross-validation error with a polynomial up to a cubic.
-    """
-    picks = []
-    for partition in folds.partitions:
-        train = np.vstack([np.ones(partition.blocks.count, bool), partition.splits[0]])
-        sizes = (train @ partition.blocks.sizes)[:, None]
-        freedom = np.maximum(1 - (SCREEN.degrees + 1) / sizes, 1e-9)
-        errors = []
-        for column in columns:
-            scorer = Scorer(SCREEN, rows.only(column), partition.blocks, SCREEN.degrees)
-            validate = np.vstack([train[1], partition.splits[1]])
-            mse = scorer.score(train, validate).train_mse + rows.rounding_mse
-            errors.append(np.nan_to_num(mse / freedom**2, nan=np.inf).min(axis=1))
-        # Copies of a column tie, and the first of them wins.
-        ties = errors <= np.min(errors, axis=0) * (1 + 1e-9)
-        picks.append(np.take(columns, np.argmax(ties, axis=0)))
-    return int(picks[0][0]), np.array(picks)[:, 1:]
+        return Recipe(Preparation(columns, coded), target)

@@ -61,6 +61,17 @@ class Reported(Analysis):
             ),
             findings=self.findings,
             model=r.StoredModel.of(self.predictor),
+            rivals={
+                name: r.Rival(
+                    nested.mse,
+                    r.Gap(
+                        name,
+                        self.chosen,
+                        **asdict(selection.comparison.differences[name, self.chosen]),
+                    ),
+                )
+                for name, nested in selection.rivals.items()
+            },
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -92,4 +103,5 @@ def _tuning(nested: Nested) -> r.Tuning:
         curve.best,
         curve.left_out.tolist(),
         nested.mse,
+        curve.passed_over.tolist(),
     )

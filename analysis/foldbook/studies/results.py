@@ -1,6 +1,6 @@
 """The typed values that results.json serialises. docs/results.md describes every field."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Self
 
 from foldbook import registry
@@ -10,6 +10,7 @@ from foldbook.families.bent_line.fit import BendRecord, Number
 from foldbook.inference.coefficients import Coefficient
 from foldbook.inference.spread import Spread
 from foldbook.prepare import Preparation, Target
+from foldbook.prepare.target import Bounds, Scale
 from foldbook.storage import restored
 from foldbook.studies.predictor import Predictor
 from foldbook.tables.rules import ReadingRules
@@ -71,6 +72,7 @@ class Tuning:
     best: Any
     left_out: list[Any]
     nested_mse: Number
+    passed_over: list[Any] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -81,6 +83,13 @@ class Gap:
     se: Number
     interval: Interval
     too_close_to_call: bool
+    steady: bool = False
+
+
+@dataclass(frozen=True)
+class Rival:
+    nested_mse: Number
+    difference: Gap
 
 
 @dataclass(frozen=True)
@@ -120,6 +129,10 @@ class StoredModel:
     replicates: list[dict[str, Any]]
     clustering: float
     reading: ReadingRules
+    scale: Scale = "linear"
+    bounds: Bounds = (None, None)
+    ratio: float = 1.0
+    usual_variance: Number = None
 
     @classmethod
     def of(cls, predictor: Predictor) -> Self:
@@ -135,14 +148,21 @@ class StoredModel:
             [fit.to_dict() for fit in predictor.replicates],
             predictor.clustering,
             predictor.reading,
+            model.target.scale,
+            model.target.bounds,
+            model.target.ratio,
+            predictor.usual_variance,
         )
 
     def predictor(self) -> Predictor:
         preparation = Preparation(self.columns, self.coded)
         kind, inputs = registry.family_class(self.family).fit_type, len(preparation.inputs) or 1
         fit, *others = (restored(kind, one, inputs=inputs) for one in (self.fit, *self.replicates))
-        model = Model(preparation, Target(self.target, self.per), self.family, fit)
-        return Predictor(model, self.spread, tuple(others), self.clustering, self.reading)
+        target = Target(self.target, self.per, self.scale, self.bounds, self.ratio)
+        model = Model(preparation, target, self.family, fit)
+        return Predictor(
+            model, self.spread, tuple(others), self.clustering, self.reading, self.usual_variance
+        )
 
 
 @dataclass(frozen=True)
@@ -171,6 +191,7 @@ class Results:
     diagnostics: Checks
     findings: tuple[Finding, ...]
     model: StoredModel
+    rivals: dict[str, Rival] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

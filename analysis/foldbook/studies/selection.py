@@ -2,13 +2,18 @@
 
 import logging
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from foldbook import registry
 from foldbook.core import MAX_REFITS, Family, Infeasible, Nested, nested_cross_validate, score_curve
+from foldbook.core.nested import refit
 from foldbook.errors import FoldbookError
 from foldbook.inference.comparison import Comparison, compare
+from foldbook.prepare.target import Target
 from foldbook.studies.recipes import Recipes
+from foldbook.studies.rivals import Rival
 
 log = logging.getLogger("foldbook")
 
@@ -22,6 +27,7 @@ class Selection:
         left_out: Families that could not be fitted, each with the reason.
         ineligible: Families that are shown but cannot be chosen, each with the reason.
         picks: If x was picked for the user, how many outer folds picked each column.
+        rivals: Outside regressors on the same folds. `comparison` has their differences too.
     """
 
     families: dict[str, Nested]
@@ -29,9 +35,10 @@ class Selection:
     ineligible: dict[str, str]
     comparison: Comparison
     picks: dict[str, int]
+    rivals: dict[str, Nested]
 
 
-def select(recipes: Recipes) -> Selection:
+def select(recipes: Recipes, rivals: Mapping[str, Any]) -> Selection:
     options, plan = recipes.data.options, recipes.plan
     wanted: dict[str, Family] = {
         name: registry.family_class(name).from_options(options)
@@ -55,8 +62,11 @@ def select(recipes: Recipes) -> Selection:
             nested = nested_cross_validate(
                 family, recipes.training_rows, plan.outer_folds, options.rule, *recipes.of(family)
             )
-            if plan.outer_k != plan.k:
+            if plan.outer_k != plan.k and not family.refits:
                 curve = score_curve(family, nested.curve.rows, plan.folds, options.rule)
+                nested = replace(nested, curve=curve)
+            if family.accepts == "curve":
+                curve, _ = refit(nested.curve, recipes.trained(family), nested.curve.rows)
                 nested = replace(nested, curve=curve)
             families[name] = nested
         except Infeasible:
@@ -65,6 +75,22 @@ def select(recipes: Recipes) -> Selection:
     ineligible = {name: why for name, why in reasons.items() if why}
     units = None if plan.units is None else plan.units[plan.train]
     rows = next(iter(families.values())).curve.rows
-    comparison = compare(families, set(families) - set(ineligible), rows, units)
+    outside = {str(name): _rival(recipes, str(name), each) for name, each in rivals.items()}
+    comparison = compare(families | outside, set(families) - set(ineligible), rows, units)
     picked = Counter(each.x for each in recipes.by_split if each.x and recipes.has_choice_of_x)
-    return Selection(families, left_out, ineligible, comparison, dict(picked.most_common()))
+    return Selection(
+        families, left_out, ineligible, comparison, dict(picked.most_common()), outside
+    )
+
+
+def _rival(recipes: Recipes, name: str, regressor: Any) -> Nested:
+    if name in registry.FAMILIES:
+        raise FoldbookError(f"A rival cannot be called {name!r}, which is the name of a family.")
+    log.info("Cross-validating: %s", name)
+    whole, pairs = recipes.of(family := Rival(name, regressor))
+    plain = Target(whole.target.column)
+    own = [(replace(each, target=plain),) * 2 for _, each in pairs]
+    folds = recipes.plan.outer_folds
+    return nested_cross_validate(
+        family, recipes.training_rows, folds, "min", replace(whole, target=plain), own
+    )

@@ -41,8 +41,8 @@ def read_results(path: str | os.PathLike[str]) -> Stored:
         if is_current:
             check_whole(results, stored)
         if isinstance(results, Results):
-            return Stored(header, results, _tried(results.model))
-        groups = {label: _tried(each.model) for label, each in results.groups.items()}
+            return Stored(header, results, _tried(results.model, is_current))
+        groups = {label: _tried(each.model, is_current) for label, each in results.groups.items()}
         return Stored(header, results, GroupPredictor(str(header.options["by"]), groups))
     except FoldbookError:
         raise
@@ -73,7 +73,7 @@ def json_text(results: dict[str, Any]) -> str:
     return lines(results, "") + "\n"
 
 
-def _tried(stored: StoredModel) -> Predictor:
+def _tried(stored: StoredModel, is_current: bool) -> Predictor:
     """One prediction finds what the types alone cannot."""
     for column in stored.columns:
         has_range = column.low is not None and column.high is not None
@@ -82,6 +82,9 @@ def _tried(stored: StoredModel) -> Predictor:
     if not stored.columns and family_class(stored.family).accepts != "nothing":
         raise ValueError("`columns` is empty")
     predictor = stored.predictor()
+    if is_current:
+        check_whole(predictor.model.fit, stored.fit, "$.model.fit")
+        check_whole(predictor.replicates, stored.replicates, "$.model.replicates")
     with np.errstate(all="ignore"):
         zeros = np.zeros((1, len(predictor.model.preparation.inputs) or 1))
         predictor.spread.reach({}, predictor.model.at(zeros))

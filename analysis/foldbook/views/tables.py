@@ -69,6 +69,12 @@ def comparison(study: Analysis) -> pd.DataFrame:
         difference = (gap.estimate, *gap.interval) if gap else (np.nan, *_NONE)
         shown = None if name in registry.names("always") else best
         rows.append((family_name(name), shown, tuned.best_mse, nested.mse, *difference, verdict))
+    for name, nested in study.selection.rivals.items():
+        difference, verdict = (
+            (gaps[name].estimate, *gaps[name].interval),
+            choice.standing(study, name),
+        )
+        rows.append((name, None, nested.mse, nested.mse, *difference, verdict))
     headings = ["family", "best", "CV MSE", "nested MSE", "difference", "lower", "upper", "verdict"]
     return pd.DataFrame(rows, columns=headings)
 

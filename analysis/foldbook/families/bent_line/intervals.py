@@ -90,8 +90,8 @@ def infer_bends(
     contrasts[:k, straight + k :] = np.eye(k)
     contrasts[k:, straight - 1] = shape.flat is None
     contrasts[k:, straight : straight + k] = fit.slope_contrasts
-    variance, freedom, unit_variance = sandwich(fit, rows, jacobian, contrasts, units)
-    reach = np.sqrt(variance) * [student(df) for df in freedom]
+    se, freedom, unit_se = sandwich(fit, rows, jacobian, contrasts, units)
+    reach = se * [student(df) for df in freedom]
     # The profile is rough and has local minima, so t alone is a little short in small samples.
     reach *= 1 + 1 / np.sqrt(len(rows) if units is None else units.max() + 1)
     slopes = tuple(
@@ -101,7 +101,7 @@ def infer_bends(
         )
     )
     p_value = straightness_p_value(blocks, least, units, seed)
-    rises = reach[:k] ** 2 / np.where(unit_variance[:k] > 0, unit_variance[:k], np.inf)
+    rises = ratio(reach[:k], unit_se[:k]) ** 2
     # A bend that only swallows an outlier has a sharp profile, though the test sees nothing.
     exact = rows.is_exact(np.mean((rows.y - fit.at(rows.predictors)) ** 2))
     if p_value is not None and p_value > NO_SIGN_OF_A_BEND and not exact:

@@ -81,7 +81,9 @@ class BentLines(Solution):
         rest = space.target[:, None] - np.einsum("sck,sckq->scq", self.changes, self.coordinates)
         self.straight = rest @ space.whitening.mT
         sse = np.where(feasible, space.rss[:, None] - (self.changes * pull).sum(axis=2), np.nan)
-        self.train = SumOfSquares(sse, space.rss[:, None] + (self.changes**2 * lengths).sum(axis=2))
+        self.train = SumOfSquares(
+            sse, space.rss[:, None] + (self.changes * lengths * self.changes).sum(axis=2)
+        )
         self.fragile = np.zeros(shape[0], bool)
 
     def _sums(self, masks: Array, knots: Array, sides: Array) -> tuple[Array, Array]:
@@ -105,7 +107,9 @@ class BentLines(Solution):
         pull = products[..., -1] - np.einsum("pckq,pcq->pck", products[..., :-1], straight)
         bent = changes * (np.einsum("pckl,pcl->pck", gram, changes) - 2 * pull)
         sse = unbent + bent.sum(axis=2)
-        return SumOfSquares(sse, unbent + np.einsum("pck,pckk->pc", changes**2, gram))
+        return SumOfSquares(
+            sse, unbent + (changes * np.einsum("pckk->pck", gram) * changes).sum(axis=2)
+        )
 
     def fit(self, index: int, candidate: int) -> BentFit:
         space, straight = self.space, self.straight[index, candidate]

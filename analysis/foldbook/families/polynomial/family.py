@@ -5,14 +5,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from foldbook.core import Accepts, Blocks, Family, Finding, Parameter, as_grid
+from foldbook.core import Accepts, Blocks, Family, Parameter, as_grid
 from foldbook.core.least_squares import block_factors, check_covariates, project_out
 from foldbook.core.rows import Array, Rows, pieces, typical
 from foldbook.core.summaries import LEAST_SLACK, Omission, Solution, Summary, SumOfSquares
 from foldbook.errors import FoldbookError
 from foldbook.families.polynomial.fit import PolynomialFit, basis, leja_nodes
 from foldbook.limits import MAX_DEGREE
-from foldbook.wording import roughly
 
 # A basis made for all rows may suit one training set badly; past this condition it gets its own.
 MAX_CONDITION = 1e5
@@ -52,23 +51,6 @@ class Polynomial(Family):
 
     def summarise(self, rows: Rows, blocks: Blocks, candidates: Array) -> Summary:
         return Factors(rows, blocks, candidates, covariates=self.accepts == "curve")
-
-    def findings(self, fit: PolynomialFit, rows: Rows, inspection: None) -> Iterator[Finding]:
-        """Cross-validation sees a curve only at the x that occur."""
-        if fit.degree < 4:
-            return
-        seen = np.unique(rows.x[:: len(rows) // 100_000 + 1])
-        at_seen = np.asarray(fit.curve(seen))
-        between = fit.curve((seen[1:] + seen[:-1]) / 2)
-        neighbours = np.sort([at_seen[1:], at_seen[:-1]], axis=0)
-        swing = np.abs(between - np.clip(between, *neighbours)).max()
-        if swing > 0.1 * np.ptp(at_seen):
-            yield Finding(
-                "swinging-curve",
-                f"Between observed values of {rows.inputs[0].name} the curve swings out by as "
-                f"much as {roughly(swing)}, where no row could test it.",
-                "To predict there, lower --degrees or use --rule one-se.",
-            )
 
 
 class _FixedDegree(Polynomial):

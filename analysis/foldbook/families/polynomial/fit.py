@@ -6,17 +6,24 @@ on the data, even for years, timestamps or a far outlier. QR makes the columns o
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, replace
+from typing import Annotated, Self
 
 import numpy as np
 from numpy.polynomial import polynomial
 
 from foldbook.core import Array, Factor, LeastSquaresFit, Term, round_origin, straight_terms
+from foldbook.core.least_squares import triangle
+from foldbook.core.terms import written_value
 from foldbook.prepare import Input
 
 # Beyond this many rows the nodes come from an even sample, with both tails.
 SAMPLE = 4096
+
+
+CHORD = 0.2  # of the range of x
+# Between observed x, the curve may be at most twice as uncertain as a single observation.
+MOST_LEVERAGE = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +34,7 @@ class PolynomialFit(LeastSquaresFit):
     scales: Annotated[Array, "degree"]
     weights: Annotated[Array, "degree"]
     x_range: Annotated[Array, 2]
+    straight_beyond: bool = False
 
     @property
     def degree(self) -> int:
@@ -44,7 +52,35 @@ class PolynomialFit(LeastSquaresFit):
         return bool(self.degree or self.slopes.any())
 
     def curve(self, x: Array) -> Array:
+        if not self.straight_beyond:
+            return self._powers(x)
+        # The slope at the very end of a polynomial rests on a row or two, so take a chord's.
+        within, (low, high) = np.clip(x, *self.x_range), self.x_range
+        beyond, reach = x - within, CHORD * (high - low)
+        ends = self._powers(np.array([low, low + reach, high - reach, high]))
+        slopes = np.where(beyond < 0, ends[1] - ends[0], ends[3] - ends[2]) / reach
+        return self._powers(within) + slopes * beyond
+
+    def _powers(self, x: Array) -> Array:
         return self.weights @ basis(x, self.nodes, self.scales)
+
+    def continued(self) -> Self:
+        return replace(self, straight_beyond=self.degree > 1)
+
+    def domain(self, inputs: Sequence[Input]) -> str:
+        if not self.straight_beyond:
+            return ""
+        low, high = (written_value(end, inputs[0], 12) for end in self.x_range)
+        return f", for {inputs[0].name} from {low} to {high}, and straight beyond"
+
+    def is_determined(self, seen: Array, between: Array) -> bool:
+        """Repeats of an x show nothing of the shape beside it, so each distinct x counts once."""
+        at_seen, at_others = (self.design(x[:, None]) for x in (seen, between))
+        if self.degree < 2 or len(seen) <= self.degree:
+            return self.degree < 2
+        with np.errstate(all="ignore"):
+            axes = np.linalg.solve(triangle(at_seen).T, at_others.T)
+        return bool((axes**2).sum(axis=0).max() <= MOST_LEVERAGE)
 
     def terms(self, inputs: Sequence[Input]) -> list[Term]:
         powers = as_powers(self.weights, self.nodes, self.scales, self.origin)

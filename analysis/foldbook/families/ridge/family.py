@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from foldbook.core import WHOLE, Blocks, Family, Parameter, as_grid
-from foldbook.core.fit import Fit, LinearFit, Term, ridge_leverage, straight_terms
+from foldbook.core.fit import Fit, LinearFit, ridge_leverage
 from foldbook.core.least_squares import triangular_factor
 from foldbook.core.rows import Array, Rows, pieces, ratio, typical
 from foldbook.core.summaries import Omission, Solution, Summary, SumOfSquares
+from foldbook.core.terms import Term, straight_terms
 from foldbook.errors import FoldbookError
 from foldbook.families.ridge.spectrum import (
     Spectrum,

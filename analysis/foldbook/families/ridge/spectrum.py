@@ -13,6 +13,10 @@ from foldbook.core.summaries import LEAST_SLACK, Omission
 DOMINANT_SHARE = 0.75
 
 
+# Without squaring the data, directions this much weaker than the strongest are still accurate.
+RESOLVED = 1e-11
+
+
 class Spectrum(NamedTuple):
     """The standardised predictors of S training sets, in r principal directions.
 
@@ -60,9 +64,9 @@ def spectrum_of_factor(factor: Array, count: int, rank: int) -> Spectrum:
     spreads *= spreads > 1e-12 * np.abs(means[:-1])
     scaled = np.zeros((max(len(y), rank), len(spreads)))
     scaled[: len(y)] = ratio(predictors, spreads)
-    vectors, singular, _ = np.linalg.svd(scaled.T, full_matrices=False)
-    values = singular[:rank] ** 2 * (singular[:rank] > RANK_TOLERANCE * singular[0])
-    target = y @ scaled[: len(y)] @ vectors[:, :rank]
+    vectors, singular, left = np.linalg.svd(scaled.T, full_matrices=False)
+    values = singular[:rank] ** 2 * (singular[:rank] > RESOLVED * singular[0])
+    target = singular[:rank] * (left[:rank, : len(y)] @ y)
     return Spectrum(means, spreads, values, vectors[:, :rank], target, y @ y, weight / count)
 
 

@@ -11,7 +11,7 @@ from foldbook.views.sentences.quantities import place, rate, target
 
 class PolynomialPresenter(Presenter):
     def model_name(self, study: Analysis) -> str:
-        degree = study.curve.best
+        degree = study.candidate
         return "A straight line" if degree == 1 else f"A polynomial of degree {degree}"
 
     def shape(self, study: Analysis) -> str:

@@ -21,7 +21,7 @@ def fit(axes: Axes, study: Analysis, most_points: int = MOST_POINTS) -> Caption:
     is_curve = study.curve.family.accepts in ("curve", "nothing") or len(study.rows.inputs) == 1
     if not (is_curve or study.options.x):
         return held_out(axes, study, most_points)
-    model, rows, y, look = study.model, study.rows, target(study), LOOKS[study.chosen]
+    model, rows, y, look = study.model, study.rows.in_units, target(study), LOOKS[study.chosen]
     x, along = study.x, study.x_values
     if x is None or along is None:
         x, along = Column(f"{study.data.line_word} of the table"), study.data.lines
@@ -31,8 +31,11 @@ def fit(axes: Axes, study: Analysis, most_points: int = MOST_POINTS) -> Caption:
     adjusted = (
         rows.y if alone else rows.y - model.at(rows.predictors) + np.interp(along, grid, line)
     )
-    reach = study.predictor.spread.reach({x.name: grid}, line)
-    axes.fill_between(grid, line - reach, line + reach, color=look.color, alpha=0.16, linewidth=0)
+    typical = np.tile(np.median(rows.sample(2_000).predictors, axis=0), (len(grid), 1))
+    typical[:, 0] = grid
+    centre, *ends = study.predictor.interval(typical, {x.name: grid})
+    band = model.target.bounded(np.array(ends) - centre + line)
+    axes.fill_between(grid, *band, color=look.color, alpha=0.16, linewidth=0)
     sampled = scatter(axes, along, adjusted, most_points)
     axes.plot(grid, line, color=look.color, linewidth=2)
     others = listing((column.label for column in study.model.preparation.columns[1:]), most=4)
@@ -61,7 +64,13 @@ def held_out(axes: Axes, study: Analysis, most_points: int = MOST_POINTS) -> Cap
     if banded := spread.along is None:
         line = np.linspace(held.predictions.min(), held.predictions.max(), 200)
         reach, color = spread.reach({}, line), LOOKS[study.chosen].color
-        axes.fill_between(line, line - reach, line + reach, color=color, alpha=0.16, linewidth=0)
+        axes.fill_between(
+            line,
+            *study.model.target.bounded(line + np.array([-reach, reach])),
+            color=color,
+            alpha=0.16,
+            linewidth=0,
+        )
     sampled = _against_predictions(axes, held.predictions, held.y, y, most_points)
     return Caption(
         sentences(

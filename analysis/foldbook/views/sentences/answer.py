@@ -103,7 +103,7 @@ def two_valued(study: Analysis) -> str:
 def picked(study: Analysis) -> str:
     """That the curves' predictor was not the user's choice, and what follows from it."""
     x, columns, picks = study.x, study.data.columns, study.selection.picks
-    if study.options.x or x is None or len(columns) == 1:
+    if study.options.x or x is None or len(columns) == 1 or study.recipes.whole.others:
         return ""
     folds, others = sum(picks.values()), [c.name for c in columns if c.name != x.name]
     wider = [the(n) for n, f in study.families.items() if len(f.models[0].preparation.columns) > 1]

@@ -51,6 +51,9 @@ def winner(curve: Curve, x: Column | None = None) -> str:
         outcome = f"the error is lowest with {best}"
     elif curve.best_mse <= curve.mse.min() * (1 + 1e-9) + curve.rows.rounding_mse:
         outcome = f"the choice is {best}, the simplest of those that tie"
+    elif len(curve.passed_over):
+        outcome = f"the choice is {best}. The error is lower with {lowest}, but the rows do not "
+        outcome += "pin that curve down between their values of x"
     elif family.cautious:
         outcome = f"the choice is {best}. The error is lower with {lowest}, but a freer shape "
         outcome += "must win clearly"
@@ -104,7 +107,11 @@ def stability(study: Analysis) -> str:
 def gaps(study: Analysis) -> dict[str, Difference]:
     """Each other family's nested MSE less the chosen family's."""
     differences, chosen = study.selection.comparison.differences, study.chosen
-    return {name: differences[name, chosen] for name in study.families if name != chosen}
+    return {
+        name: differences[name, chosen]
+        for name in study.families | study.selection.rivals
+        if name != chosen
+    }
 
 
 def standing(study: Analysis, family: str) -> str:
@@ -114,7 +121,7 @@ def standing(study: Analysis, family: str) -> str:
     gap, own = gaps(study)[family], study.families[study.chosen].mse
     if gap.estimate == 0 or max(map(abs, gap.interval)) < 0.005 * own:
         return "about equal"
-    if gap.interval[0] > 0 or gap.interval[1] < 0:
+    if gap.steady or gap.interval[0] > 0 or gap.interval[1] < 0:
         return "worse" if gap.estimate > 0 else "better"
     # One wild prediction makes the interval so wide that a rout would pass for a tie.
     return "too close to call" if gap.too_close_to_call else "probably worse"

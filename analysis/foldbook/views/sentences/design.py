@@ -55,6 +55,16 @@ def weighting(study: Analysis) -> str:
 def split(study: Analysis) -> str:
     """Which rows were kept for the test, or why none were."""
     plan, options = study.plan, study.options
+    tied = (
+        f"whole groups of {options.group}" if options.group else "rows with the same time together"
+    )
+    strained = abs(len(plan.test) - plan.asked) > max(plan.asked / 4, 1)
+    why = (
+        f" Keeping {tied}, the test set can come no nearer the {plan.asked:,} rows asked for."
+        * strained
+    )
+    if plan.asked and not len(plan.test):
+        return f"There is no test set.{why}"
     if not len(plan.test):
         few = f"{SMALL} rows" if len(study.data) < SMALL else f"{FEW_GROUPS} groups"
         if options.test_size is None:
@@ -65,7 +75,7 @@ def split(study: Analysis) -> str:
         "grouped": f"Whole groups of {options.group}, {tested} in all, were",
         "forward": f"The latest {tested} by {options.time} were",
     }.get(plan.design, f"A random sample of {tested} was")
-    return f"{held} kept for the test; every choice was made on the other {len(plan.train):,}."
+    return f"{held} kept for the test; every choice was made on the other {len(plan.train):,}.{why}"
 
 
 def folds(study: Analysis) -> str:

@@ -1,0 +1,58 @@
+"""What a prediction can miss by, beyond the noise that held-out rows show."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from foldbook.core import Array, Fit, Model, ratio
+
+# Beyond the data, the trend may be off by this share, and the noise grow so much for each range.
+TREND_DOUBT, NOISE_GROWTH = 0.25, 2.0
+LEVELS_TRIED = 6
+
+
+def fit_variance(model: Model, replicates: Sequence[Fit], predictors: Array) -> Array:
+    """The grouped jackknife's variance of each prediction, which grows with its leverage."""
+    centre = model.at(predictors)
+    first, second = np.zeros((2, len(predictors)))
+    for fit in replicates:
+        gap = replace(model, fit=fit).at(predictors) - centre
+        first, second = first + gap / len(replicates), second + gap**2 / len(replicates)
+    return max(len(replicates) - 1, 0) * np.maximum(second - first**2, 0)
+
+
+def beyond_the_data(model: Model, predictors: Array) -> tuple[Array, Array]:
+    """For each row: how much the noise grows, and the standard error of the trend out there."""
+    inputs = model.preparation.inputs
+    ends = [(i.column.low, i.column.high) if i.is_number else (-np.inf, np.inf) for i in inputs]
+    low, high = np.array(ends or [(0, 0)], float).T
+    within = np.clip(predictors, low, high)
+    far = np.flatnonzero((within != predictors).any(axis=1))
+    growth, drift = np.ones(len(predictors)), np.zeros(len(predictors))
+    if len(far):
+        growth[far] += NOISE_GROWTH * ratio(np.abs(predictors - within)[far], high - low).max(
+            axis=1
+        )
+        drift[far] = TREND_DOUBT * (model.at(predictors[far]) - model.at(within[far]))
+    return growth, drift
+
+
+def unknown_variance(model: Model, predictors: Array, unknown: Mapping[str, Array]) -> Array:
+    """How much the prediction would vary over the values that an unknown cell might hold."""
+    variance, inputs = np.zeros(len(predictors)), model.preparation.inputs
+    for column in model.preparation.columns:
+        if column.name not in unknown or not len(rows := np.flatnonzero(unknown[column.name])):
+            continue
+        own = [j for j, each in enumerate(inputs) if each.column is column]
+        tried: Sequence[float] | Array = np.arange(min(len(column.levels), LEVELS_TRIED))
+        if not column.levels:
+            tried, own = column.usual[::2] if column.usual else [0], own[:1]
+        elif not model.preparation.coded:
+            tried = np.eye(len(tried), len(own))
+        changed, predictions = predictors[rows], []
+        for values in tried:
+            changed[:, own] = values
+            predictions.append(model.at(changed))
+        variance[rows] += np.var(predictions, axis=0)
+    return variance
