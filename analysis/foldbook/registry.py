@@ -21,7 +21,7 @@ FAMILIES = {
     "ridge": Entry("ridge.family:Ridge", "ridge:RidgePresenter"),
     "bent-line": Entry("bent_line.family:BentLine", "bent_line:BentLinePresenter"),
     "polynomial": Entry("polynomial.family:Polynomial", "polynomial:PolynomialPresenter"),
-    "additive": Entry("additive.family:Additive", runs="on request"),
+    "additive": Entry("additive.family:Additive"),
 }
 
 

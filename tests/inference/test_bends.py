@@ -36,7 +36,7 @@ def test_variances_are_hc3(gas):
     found = sandwich(
         fit, rows, lambda part: np.array([np.ones(len(part)), part.x]), np.eye(2), None
     )
-    assert_allclose(found.variance, sm.OLS(rows.y, design).fit(cov_type="HC3").bse ** 2)
+    assert_allclose(found.se, sm.OLS(rows.y, design).fit(cov_type="HC3").bse)
 
 
 def test_slope_intervals_allow_for_the_bend(gas):

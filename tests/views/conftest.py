@@ -15,7 +15,7 @@ def made():
 
     def study(y=lambda x, noise: 3 * np.maximum(x - 4, 0) + noise, columns=None, **options):
         frame = pd.DataFrame({"x": X, "y": y(X, NOISE)} | (columns or {}))
-        return fb.study(frame, y="y", **options)
+        return fb.study(frame, y="y", **{"models": "ridge,bent-line,polynomial"} | options)
 
     return study
 

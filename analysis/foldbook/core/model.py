@@ -38,8 +38,8 @@ class Recipe:
         return Rows(predictors, self.target.forward(y), weights, self.preparation.inputs, scaled)
 
     def model(self, family: str, fit: Fit, fitted_to: Callable[[], Rows]) -> "Model":
-        """The fit as a study uses it: straight beyond the data, and in the user's units."""
-        fit, target = fit.continued(), self.target
+        """The fit, with its way back to the user's units."""
+        target = self.target
         if target.scale != "linear":
             rows = fitted_to()
             ratio = target.ratio_for(rows.in_units.y, fit.at(rows.predictors), rows.row_weights)

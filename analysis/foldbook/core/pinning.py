@@ -31,7 +31,7 @@ def settle(
     """
     passed, tried = np.zeros(count, bool), {}
     while (best := choose(passed)) is not None:
-        tried[best] = model = recipe.model(family.name, fit(best), fitted_to)
+        tried[best] = model = recipe.model(family.name, _continued(fit(best), landmarks), fitted_to)
         if landmarks is None or _is_pinned(model, landmarks):
             return best, model, passed
         passed[best] = True
@@ -52,6 +52,13 @@ def landmarks_of(family: Family, rows: Rows) -> Array | None:
     orders = (np.argpartition(values, ends) for values in (rows.x, rows.y))
     extremes = [part for order in orders for part in (order[:EXTREMES], order[-EXTREMES:])]
     return np.union1d(np.arange(0, len(rows), len(rows) // SAMPLE), extremes)
+
+
+def _continued(fit: Fit, rows: Rows | None) -> Fit:
+    """Straight beyond the data, unless the curve is a law that the rows obey exactly."""
+    if rows is None or rows.is_exact(np.mean((rows.y - fit.at(rows.predictors)) ** 2)):
+        return fit
+    return fit.continued()
 
 
 def _is_pinned(model: Model, rows: Rows) -> bool:

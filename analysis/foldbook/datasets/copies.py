@@ -39,7 +39,9 @@ def pasted_rows(predictors: list[Array], y: Array) -> Array:
     # One value that fills a whole group of rows is a price list or a ceiling, not a paste.
     if len(some) < FEWEST_ROWS or not ties or counts.max() > 4 * np.median(counts[counts > 1]):
         return none
-    columns = np.column_stack([values[some] for values in predictors[:50]])
+    columns = np.column_stack(
+        [values[some] for values in predictors[:50]],
+    ).astype(float)
     chance = _chance_of_a_tie(columns, y[some], pattern[some], counts[kind[some]])
     expected = min(BY_FAR * chance, (BY_FAR - 1 + chance) / BY_FAR) * pairs
     pasted = ties > expected + 2 * np.sqrt(pairs * chance * (1 - chance)) + 1

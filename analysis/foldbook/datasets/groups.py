@@ -15,8 +15,8 @@ def split_table(table: Table, column: str) -> dict[str, Table]:
     codes, labels = with_blank_level(table, column)
     if len(labels) - 1 > MAX_PIECES:
         raise FoldbookError(
-            f"--by {quoted(column)} has {len(labels) - 1:,} values, and the limit is {MAX_PIECES:,}. "
-            "Choose a column that names groups of rows."
+            f"--by {quoted(column)} has {len(labels) - 1:,} values, and the limit is "
+            f"{MAX_PIECES:,}. Choose a column that names groups of rows."
         )
     parts = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
     return dict(zip(labels, table.pieces(parts), strict=False))

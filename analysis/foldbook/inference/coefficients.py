@@ -98,7 +98,7 @@ def _independent(design: Array, first: int) -> list[int]:
 
 
 class Sandwich(NamedTuple):
-    """For each contrast: its standard error, degrees of freedom, and error per unit of even noise."""
+    """Each contrast's standard error, degrees of freedom, and error per unit of even noise."""
 
     se: Array
     freedom: Array

@@ -252,7 +252,7 @@ class Analysis:
         cheap = len(self.data) < 100_000 and not self.curve.family.refits
         blocks = self.plan.blocks_of_all_rows(20 if cheap else 8)
         fits = resampling.jackknife(self.curve.family, self.candidate, self.rows, blocks)
-        replicates = tuple(fit.continued() for fit in fits)
+        replicates = fits if self.is_exact else tuple(fit.continued() for fit in fits)
         variances = fit_variance(self.model, replicates, self.rows.sample(2_000).predictors)
         return Predictor(
             model=self.model,

@@ -7,8 +7,9 @@ from typing import Annotated
 
 import numpy as np
 
-from foldbook.core.fit import Factor, Fit, Term
+from foldbook.core.fit import Fit
 from foldbook.core.rows import Array, Rows, pieces
+from foldbook.core.terms import Factor, Term
 from foldbook.families.additive.effects import Effect, Interaction
 from foldbook.prepare.columns import Input
 
