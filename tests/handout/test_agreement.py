@@ -15,7 +15,7 @@ from foldbook.views.markdown import escape
 
 
 def chosen_by_a_student(handout):
-    """The rule as the handout words it, applied to the printed table alone."""
+    """The rule as the handout words it, applied to the printed table alone. A † row is skipped."""
     rows = re.findall(r"^\| ([a-z ]+) \| \d+ \| \S+ \| (\S+) \| (\S+) \|$", handout, re.MULTILINE)
     rows = [
         (name, *(float(n.replace(",", "").replace("–", "0")) for n in rest)) for name, *rest in rows
@@ -81,3 +81,10 @@ def test_it_says_when_the_studys_polynomials_are_not_the_plain_ones(table_of, ki
     table = table_of().eval("y = y + 100")
     handout = kit_of(table, x="x", features=features).pieces[0].document.markdown
     assert ("not just the plain polynomials" in handout) == bool(features)
+
+
+def test_a_family_that_one_far_row_would_excuse_is_marked(table_of, kit_of):
+    table = table_of().eval("x = exp(x / 2) * (1 + 29 * (x == x.max()))").eval("y = x + z")
+    text = assert_agrees(kit_of(table, x="x"), fb.study(table, y="y", x="x"))
+    assert "| mean† |" in text["handout"]
+    assert "passed over" in text["solutions"]

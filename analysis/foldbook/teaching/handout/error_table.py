@@ -20,6 +20,7 @@ class ErrorTable:
         names: The degrees or the families, from the simplest.
         paired: Whether each `se` is that of the gap to the lowest error, or of the error itself.
         plain: For families, the error of the best candidate, where `mse` is the nested error.
+        ruled_out: The positions of simpler families within their `se`, yet really worse.
     """
 
     names: list[Any]
@@ -27,6 +28,7 @@ class ErrorTable:
     se: list[Decimal]
     paired: bool = False
     plain: Sequence[Decimal] = ()
+    ruled_out: Sequence[int] = ()
 
     @staticmethod
     def of_degrees(curve: Curve) -> "ErrorTable":
@@ -43,7 +45,12 @@ class ErrorTable:
         mse = [Decimal(lowest + gap.estimate if gap else lowest) for gap in gaps]
         se = [Decimal(gap.se if gap else 0) for gap in gaps]
         plain = [Decimal(families[name].curve.best_mse) for name in names]
-        return ErrorTable(names, mse, se, True, plain)._readable()
+        ruled_out = [
+            at
+            for at, gap in enumerate(gaps[: names.index(compared.lowest)])
+            if gap and compared.margins[names[at]] < gap.estimate <= gap.se
+        ]
+        return ErrorTable(names, mse, se, True, plain, ruled_out)._readable()
 
     @property
     def lowest(self) -> int:
@@ -57,7 +64,9 @@ class ErrorTable:
     @property
     def margins(self) -> list[Decimal]:
         """The largest gap with which each could be chosen."""
-        return self.se if self.paired else [self.se[self.lowest]] * len(self.se)
+        if not self.paired:
+            return [self.se[self.lowest]] * len(self.se)
+        return [se * (position not in self.ruled_out) for position, se in enumerate(self.se)]
 
     @property
     def limit(self) -> Decimal:

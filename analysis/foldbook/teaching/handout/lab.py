@@ -44,7 +44,7 @@ class Lab:
     def run(cls, sample: Sample) -> Self:
         study = sample.study()
         lab = cls(sample, study, _curve_predictor(sample, study))
-        if study.is_exact:
+        if study.is_exact or lab.degrees.rows.is_exact(lab.degrees.best_mse):
             raise FoldbookError(
                 f"A model predicts {quoted(study.options.y)} exactly, which leaves no error to "
                 "cross-validate. Choose another --y, or other predictors."
@@ -159,6 +159,8 @@ def _curve_predictor(sample: Sample, study: Study) -> Column:
             f"and {_FEWEST_VALUES} distinct values in every split, and there is none. "
             "If one has the values, name it with --x, which leaves out its blank rows."
         )
-    x = study.x if study.x and study.x.name in usable else sample.study(features=list(usable)).x
+    x = study.x
+    if x is None or x.name not in usable:
+        x = sample.study(features=list(usable), categorical=None).x
     assert x is not None
     return usable[x.name]

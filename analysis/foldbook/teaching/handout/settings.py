@@ -34,6 +34,7 @@ def for_students(data: Dataset, heading: dict[str, str]) -> Options:
     return options.updated(
         **dict.fromkeys(READING) | {"decimal": "point"},
         exclude=None,
+        copies="keep",  # Pasted rows are gone already, and what is left ties honestly.
         y=heading[options.y],
         x=options.x and heading[options.x],
         features=options.features and [heading[name] for name in options.features],
