@@ -1,9 +1,9 @@
-PYTHON ?= python3
+PYTHON ?= $(if $(filter Windows_NT,$(OS)),python,python3)
 VENV := .venv
-BIN := $(VENV)/bin
+BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 QUARTO := $(BIN)/python -m foldbook.publishing.quarto
 
-.PHONY: book test bench accuracy calibrate preview chapter constraints
+.PHONY: book test test-lowest bench accuracy calibrate preview chapter constraints
 
 # A plain `quarto render` writes _book too, and foldbook will not overwrite another's files. So it
 # builds apart: a failed build leaves _book whole, and nothing that you keep there is deleted.
@@ -17,6 +17,15 @@ test: $(VENV)/.installed-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/pytest -n 2 --dist loadgroup
+
+# The tests again, with each dependency at its declared lower bound. Those need Python 3.11.
+test-lowest: LOWEST := $(subst $(VENV),$(VENV)-lowest,$(BIN))
+test-lowest:
+	$(PYTHON) -m venv $(VENV)-lowest
+	grep -oE '"[a-z0-9-]+(\[[a-z]+\])?>=[0-9.]+"' pyproject.toml \
+		| sed -E 's/"|\[.*\]//g; s/>=/==/' > $(VENV)-lowest/bounds.txt
+	$(LOWEST)/python -m pip install --quiet -c $(VENV)-lowest/bounds.txt -e '.[test]'
+	$(LOWEST)/pytest -n 2 --dist loadgroup
 
 bench: $(VENV)/.installed-bench
 	$(BIN)/python -m benchmarks.speed
@@ -41,14 +50,14 @@ constraints: $(VENV)/.installed
 		--no-header --no-annotate | sed 's/$$/ ; python_version == "3.11"/' > constraints.tmp
 	test -s constraints.tmp && mv constraints.tmp constraints.txt
 
-$(BIN)/python:
+$(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
 
 # The book compares its results with scikit-learn's.
-$(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/.installed: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[sklearn]'
 	touch $@
 
-$(VENV)/.installed-%: pyproject.toml constraints.txt | $(BIN)/python
+$(VENV)/.installed-%: pyproject.toml constraints.txt | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[$*]'
 	touch $@ $(VENV)/.installed

@@ -85,7 +85,8 @@ def test_a_closed_pipe_is_not_an_error_message(results, tmp_path):
         (["report", GAS, "--y", "ccf", "--x", "temp", "--out", GAS], "not a writable folder"),
         (["predict", GAS, GAS], "not a whole results.json"),
         (["report", GAS, "--y", "ccf", "--features", "temp", "kwh"], "list with commas"),
-        (["predict", GAS, GAS, "--out", "new.csv"], "> FILE"),
+        (["predict", GAS, GAS, "--out", "new.txt"], "must end in .csv, .xlsx or .parquet"),
+        (["predict", GAS, GAS, "--out", GAS], "would replace the new data"),
         (["predict", GAS], "required: DATA"),
         (["repot"], "invalid choice"),
     ],
@@ -152,6 +153,17 @@ def test_what_was_left_out_is_told_and_a_folder_can_be_rerun(gas, tmp_path, caps
     assert "- 4 rows left out: ccf is blank.\n- No model for home b: At least 6" in shown
     assert main(["report", str(tmp_path / "out")]) == 0
     assert capsys.readouterr().out == shown
+
+
+def test_predict_writes_a_file_and_says_what_it_took_for_missing(results, tmp_path, capsys):
+    (tmp_path / "new.csv").write_text("temp,home\n30,é\n-1,é\n", encoding="utf-8")
+    options = ["--missing", "-1,-2", "--out", str(tmp_path / "out.xlsx")]
+    assert main(["predict", str(results), str(tmp_path / "new.csv"), *options]) == 0
+    written = pd.read_excel(tmp_path / "out.xlsx", engine="openpyxl")
+    assert (written.home[0], written.prediction.isna().tolist()) == ("é", [False, True])
+    shown, told = capsys.readouterr()
+    assert not shown
+    assert "-1 was read as a code" in told
 
 
 def test_predict_names_the_column_that_the_model_needs(results, capsys):

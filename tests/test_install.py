@@ -33,6 +33,7 @@ def test_wheel_makes_a_report_from_an_empty_folder(tmp_path, monkeypatch):
         # checkout stays out of reach.
         Path(paths["purelib"], "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     empty.mkdir()
+    monkeypatch.delenv("PYTHONPATH", raising=False)
 
     def run(program, *arguments):
         return subprocess.check_output([scripts / program, *arguments], cwd=empty, text=True)

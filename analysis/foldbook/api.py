@@ -24,6 +24,7 @@ from foldbook.studies.new_rows import Predicts, as_table
 from foldbook.studies.reported import Reported
 from foldbook.studies.study_file import read_study_file, upgrade_note
 from foldbook.tables import Table
+from foldbook.tables.rules import ReadingRules
 from foldbook.views import groups, tables
 from foldbook.views.sentences import answer, choice
 from foldbook.views.sentences.presenter import presenter
@@ -43,6 +44,11 @@ class _Finished(Predicts):
     # The table's path and the options as the user spelled them, for the study file.
     _table: Path | None = None
     _asked: Options | None = None
+
+    @property
+    def reading(self: Any) -> ReadingRules:
+        """How the table was read, and so how new rows will be."""
+        return self.predictor.reading
 
     def added_columns(self: Any, table: Table, level: float) -> dict[str, Array]:
         return self.predictor.added_columns(table, level)

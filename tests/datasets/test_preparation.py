@@ -15,7 +15,7 @@ TRAIN, TEST = np.arange(5), np.array([5, 6])
 
 @pytest.fixture
 def data(prepared):
-    columns = {"x": [1, 2, 3, 4, 5, 6, 99], "c": [7, 8, 8, 8, 7, 7, 9]}
+    columns = {"x": [1, 2, 3, 4, 5, 6, 90], "c": [7, 8, 8, 8, 7, 7, 9]}
     return prepared(columns, x="x", features="c", categorical="c", blanks="drop")
 
 
@@ -23,7 +23,7 @@ def test_only_training_rows_shape_the_encoding(data):
     encoding = Preparation.learn(data.cells, TRAIN)
     assert [term.level for term in encoding.inputs] == [None, "8", "7"]
     assert (encoding.columns[0].low, encoding.columns[0].high) == (1, 5)
-    assert encoding.matrix(data.cells, TEST).tolist() == [[6, 0, 1], [99, 0, 0]]
+    assert encoding.matrix(data.cells, TEST).tolist() == [[6, 0, 1], [90, 0, 0]]
     assert (encoding.unseen(data.cells, TRAIN), encoding.unseen(data.cells, TEST)) == (0, 1)
 
 

@@ -1,11 +1,20 @@
 import hashlib
 import json
-from pathlib import Path
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
 
+import psutil
 import pytest
 
 from foldbook.errors import FoldbookError
+from foldbook.lifeline import is_alive
 from foldbook.publishing.output import publish
+from foldbook.publishing.scratch import scratch_folder
 
 
 def write(folder, files, **options):
@@ -66,22 +75,49 @@ def test_failed_run_makes_no_folder(tmp_path):
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("step", range(1, 7))
-def test_interrupt_at_any_rename_leaves_the_old_output(tmp_path, monkeypatch, step):
+def test_a_rename_that_fails_undoes_the_others(tmp_path):
     write(tmp_path, {"a": "1", "b": "1"})
-    replace, calls = Path.replace, iter(range(1, 99))
+    (tmp_path / "d").write_text("mine")
+    with pytest.raises(FoldbookError, match="Cannot write"):
+        write(tmp_path, {"a": "2", "c": "2", "d/e": "2"})
+    assert contents(tmp_path) == {"a": "1", "b": "1", "d": "mine"}
 
-    def interrupted(source, target):
-        if next(calls) == step:
-            raise KeyboardInterrupt
-        return replace(source, target)
 
-    monkeypatch.setattr(Path, "replace", interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        write(tmp_path, {"a": "2", "c": "2", "d": "2"})
-    assert contents(tmp_path) == {"a": "1", "b": "1"}
-    write(tmp_path, {"a": "3"})
-    assert contents(tmp_path) == {"a": "3"}
+@pytest.mark.skipif(os.name == "nt", reason="uses a process group")
+def test_a_run_killed_while_renaming_leaves_whole_output_and_the_next_clears_up(
+    tmp_path, monkeypatch
+):
+    out, temporary, names = tmp_path / "out", tmp_path / "tmp", [f"{k:03}" for k in range(300)]
+    temporary.mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    write(out, dict.fromkeys(names, "old"))
+    script = (
+        "import pathlib, sys; from foldbook.publishing.output import publish\n"
+        "with publish(pathlib.Path(sys.argv[1])) as stage:\n"
+        "    for name in sys.argv[2:]: (stage / name).write_text('new')\n"
+    )
+    environment = os.environ | {"TMPDIR": str(temporary)}
+    first = (out / "000").stat().st_ino
+    line = [sys.executable, "-c", script, out, *names]
+    with subprocess.Popen(line, env=environment, start_new_session=True) as run:
+        with suppress(FileNotFoundError):
+            while (out / "000").stat().st_ino == first:
+                assert run.poll() is None
+        renamers = psutil.Process(run.pid).children()
+        os.killpg(run.pid, signal.SIGKILL)
+    while any(is_alive(renamer.pid) for renamer in renamers):
+        time.sleep(0.01)
+    assert {(out / name).read_text() for name in names} == {"new"}
+    assert any(temporary.iterdir())
+    write(out, {"a": "3"})
+    assert {file.name for file in out.iterdir()} == {"a", ".foldbook-report.json"}
+    assert not any(temporary.iterdir())
+
+
+def test_output_is_never_made_in_a_private_folder(tmp_path):
+    (tmp_path / "plain").mkdir()
+    with scratch_folder(tmp_path) as spare:
+        assert spare.stat().st_mode == (tmp_path / "plain").stat().st_mode
 
 
 def test_manifest_cannot_reach_outside_its_folder(tmp_path):

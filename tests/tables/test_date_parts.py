@@ -19,6 +19,7 @@ def days(*moment):
     [
         ({"year": 2024, "month": 3}, (2024, 3, 1)),
         ({"Month": "Sept.", "Day": 30, "Year": 1999}, (1999, 9, 30)),
+        ({"Jahr": 2024, "Monat": "März"}, (2024, 3, 1)),
         ({"a": 2024, "b": 2, "c": 29}, (2024, 2, 29)),
         ({"yr": 2024, "period": "Q3"}, (2024, 7, 1)),
         ({"fiscalYear": 2024, "qtr": 4}, (2024, 10, 1)),
@@ -53,7 +54,7 @@ def test_parts_that_make_no_date_are_refused(saved):
 def test_a_study_and_its_predictions_see_one_date():
     bills = pd.DataFrame([(y, m) for y in (2021, 2020) for m in range(1, 13)], columns=["y", "m"])
     bills["use"] = [days(y, m, 1) for y, m in zip(bills.y, bills.m, strict=True)]
-    study = fb.study(bills, y="use", x="y,m", time=["y", "m"], models="line")
+    study = fb.study(bills, y="use", time=["y", "m"], models="line")
     assert study.data.times.tolist() == bills.use.tolist()
     new = study.predict({"y": [2021], "m": ["June"]})
     assert new.prediction[0] == pytest.approx(days(2021, 6, 1))

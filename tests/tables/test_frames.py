@@ -1,6 +1,7 @@
 from decimal import Decimal
 
 import pandas as pd
+import pyreadstat
 import pytest
 from numpy import nan
 from numpy.testing import assert_array_equal
@@ -46,3 +47,37 @@ def test_editing_a_frame_changes_its_digest_and_not_a_table_already_read():
     frame.loc[0, "x"] = 5
     assert read_table(frame).digest != table.digest
     assert table.numbers("x").tolist() == [1, 2]
+
+
+def test_parquet_keeps_what_pandas_meant(tmp_path):
+    frame = pd.DataFrame({"code": pd.Categorical([4, 6, 4]), "y": [1.0, 2, 3]})
+    indexes = {
+        (): pd.Index([7, 3, 5]),
+        ("week",): pd.RangeIndex(1, 4, name="week"),
+        ("date",): pd.date_range("2024-01-01", periods=3),
+    }
+    for added, index in indexes.items():
+        frame.set_axis(index).to_parquet(tmp_path / "table")
+        table = read_table(tmp_path / "table")
+        assert (table.names, table.kind("code")) == ((*added, "code", "y"), "category")
+
+
+@pytest.mark.parametrize("write", [pyreadstat.write_dta, pyreadstat.write_sav])
+def test_value_labels_make_categories_only_where_every_value_has_one(tmp_path, write):
+    frame = pd.DataFrame({"mood": [1.0, 2, 8], "age": [30.0, 89, 98]})
+    labels = {"mood": {1: "low", 2: "high", 8: "Refused"}, "age": {89: "89+", 98: "Don't know"}}
+    write(frame, str(tmp_path / "table"), variable_value_labels=labels)
+    table = read_table(tmp_path / "table")
+    assert (table.kind("mood"), table.kind("age")) == ("category", "number")
+    assert table.labels("mood").tolist() == ["low", "high", "Refused"]
+    assert_array_equal(table.numbers("mood"), [1, 2, nan])
+    assert_array_equal(table.numbers("age"), [30, 89, nan])
+
+
+def test_sas_transport_and_older_stata_files_open(tmp_path):
+    frame = pd.DataFrame({"x": [1.5, nan], "town": ["Lyon", "Nice"]})
+    pyreadstat.write_xport(frame, str(tmp_path / "sas"))
+    frame.to_stata(tmp_path / "stata", write_index=False, version=114)
+    for table in (read_table(tmp_path / "sas"), read_table(tmp_path / "stata")):
+        assert_array_equal(table.numbers("x"), [1.5, nan])
+        assert table.labels("town").tolist() == ["Lyon", "Nice"]

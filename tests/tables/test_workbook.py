@@ -42,3 +42,17 @@ def test_a_sheet_is_chosen_by_name_or_number(path):
     assert read_table(path, sheet="bills").names == read_table(path, sheet=2).names
     with pytest.raises(FoldbookError, match="Did you mean 'Bills'"):
         read_table(path, sheet="Bils")
+
+
+def test_merged_cells_name_columns_and_label_rows(workbook):
+    rows = [
+        ["site", "Weather"],
+        [None, "temp", "wind"],
+        ["north", 1, 2],
+        [None, 3, 4],
+        [None, 5, 6],
+    ]
+    table = read_table(workbook(rows, "A1:A2", "B1:C1", "A3:A4"))
+    assert table.names == ("site", "temp", "wind")
+    assert table.labels("site").tolist() == ["north", "north", ""]
+    assert read_table(workbook(rows), header=2).names == ("column 1", "temp", "wind")

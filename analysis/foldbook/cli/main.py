@@ -1,13 +1,14 @@
 """The `foldbook` command. Each subcommand imports what it needs, so that `--help` is instant."""
 
 import argparse
+import re
 import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from foldbook import __version__
 from foldbook.cli import book, handout, predict, report, terminal
-from foldbook.options.declared import DECLARED
+from foldbook.options.declared import DECLARED, READING
 from foldbook.options.spelling import flag, suggestion
 
 
@@ -22,20 +23,28 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for command in (report, predict, book, handout):
         command.add_to(commands)
     commands.add_parser("quarto", help="run the Quarto that foldbook uses, with any arguments")
-    given, unknown = parser.parse_known_args(words or ["--help"])
+    given, unknown = parser.parse_known_args(_with_negatives_joined(words) or ["--help"])
     if unknown:
         advice = _advice(words[0], unknown[0])
         commands.choices.get(words[0], parser).error(f"Cannot use {unknown[0]!r}. {advice}".strip())
     return terminal.run(lambda: given.run(given))
 
 
+def _with_negatives_joined(words: list[str]) -> list[str]:
+    """argparse would take the -9,-8 of `--missing -9,-8` for a flag."""
+    joined: list[str] = []
+    for word in words:
+        if re.match(r"-\.?\d", word) and joined and re.fullmatch(r"--[a-z-]+", joined[-1]):
+            word = f"{joined.pop()}={word}"
+        joined.append(word)
+    return joined
+
+
 def _advice(command: str, word: str) -> str:
     """What someone who typed a word that the command does not take probably wanted."""
     if not word.startswith("-"):
         return "Separate a list with commas, and put quotes around a name that holds spaces."
-    if command == "predict":
-        return "To save the predictions, end the command with > FILE." * word.startswith("--out")
-    near = suggestion(word, map(flag, DECLARED))
+    near = suggestion(word, map(flag, ["out", *(READING if command == "predict" else DECLARED)]))
     return near * near.startswith("Did")
 
 

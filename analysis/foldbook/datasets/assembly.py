@@ -11,7 +11,13 @@ from foldbook.datasets.dropped_rows import Sieve, faults, with_blank_level
 from foldbook.datasets.naming import respelled
 from foldbook.datasets.predictors import kind_of, pick_predictors
 from foldbook.datasets.remarks import remarks
-from foldbook.datasets.roles import check_magnitude, check_predictor, numeric_kind, sift_roles
+from foldbook.datasets.roles import (
+    check_magnitude,
+    check_predictor,
+    numeric_kind,
+    numeric_roles,
+    sift_roles,
+)
 from foldbook.errors import FoldbookError
 from foldbook.options import Options
 from foldbook.options.spelling import quoted
@@ -40,6 +46,8 @@ def prepare(table: Table, options: Options) -> Dataset:
         names, set_aside = pick_predictors(table, options, sieve.keep)
         names = [name for name in names if name not in table.parts(options.time or "")]
     kinds = {name: kind_of(table, options, name) for name in names}
+    if is_picked and options.time and not kinds:
+        kinds[options.time] = numeric_kind(table, "time", options.time)
     if options.x:
         kinds[options.x] = numeric_kind(table, "x", options.x)
     for name, kind in kinds.items():
@@ -89,6 +97,9 @@ def prepare(table: Table, options: Options) -> Dataset:
         groups=_groups(sieve, options.group) if options.group else None,
         times=sieve.kept(table.numbers(options.time)) if options.time else None,
         values=tuple(values),
+        reading=table.rules_for(
+            {name: numeric_kind(table, role, name) for role, name in numeric_roles(options)} | kinds
+        ),
     )
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from foldbook.options import Options
 from foldbook.prepare import Cells, Column
+from foldbook.tables.rules import ReadingRules
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Dataset:
     groups: np.ndarray | None
     times: np.ndarray | None
     values: tuple[np.ndarray, ...]
+    reading: ReadingRules
 
     def __len__(self) -> int:
         return len(self.y)

@@ -9,7 +9,7 @@ from foldbook.errors import FoldbookError
 from foldbook.options import Exclusion, parsers
 from foldbook.prepare.columns import BLANK
 from foldbook.tables import Table
-from foldbook.tables.cells import level_of
+from foldbook.tables.cells import categories, level_of
 from foldbook.tables.kinds import Kind
 
 MIN_ROWS = 6
@@ -68,9 +68,17 @@ def faults(table: Table, name: str, kind: Kind) -> Iterator[tuple[np.ndarray, st
         return
     reading = table.read(name, kind)
     if not np.isfinite(reading.values).all():
-        yield reading.blank, f"{name} is blank"
+        blank = reading.blank
+        if reading.coded is not None and reading.coded.any():
+            blank = blank & ~reading.coded
+            yield reading.coded, f"{name} is blank (coded {codes_in(table, name, reading.coded)})"
+        yield blank, f"{name} is blank"
         yield np.isinf(reading.values), f"{name} is infinite"
         yield np.isnan(reading.values) & ~reading.blank, f"{name} is not a {kind}"
+
+
+def codes_in(table: Table, name: str, rows: np.ndarray) -> str:
+    return " or ".join(categories(table.cells[table.find(name)].filter(rows)).levels[:4])
 
 
 def _equal(table: Table, name: str, value: str | float) -> np.ndarray:
@@ -84,5 +92,8 @@ def _equal(table: Table, name: str, value: str | float) -> np.ndarray:
     # Floats cannot tell long identifiers apart.
     if kind == "category" or abs(number) >= 2**53:
         return table.labels(name) == level_of(str(value))
-    found = table.read(name, kind).values == number
+    reading = table.read(name, kind)
+    found = reading.values == number
+    if reading.percent is not None and not found.any():
+        found = reading.values == round(number / 100, 14)
     return found if found.any() else table.labels(name) == level_of(str(value))

@@ -18,10 +18,9 @@ MAX_MAGNITUDE = 1e100
 def sift_roles(sieve: Sieve, options: Options) -> None:
     """Drop the rows that lack a usable y, x, weight, period, time or group."""
     table = sieve.table
-    for role in ("y", "x", "weights", "per", "time"):
-        if name := getattr(options, role):
-            sieve.require(name, numeric_kind(table, role, name))
-    if name := options.weights or options.per:
+    for role, name in numeric_roles(options):
+        sieve.require(name, numeric_kind(table, role, name))
+    if name := options.weights or options.per or "":
         values = table.read(name, "number").values
         if options.weights and (negative := (values < 0) & sieve.keep).any():
             raise FoldbookError(
@@ -32,6 +31,11 @@ def sift_roles(sieve: Sieve, options: Options) -> None:
     if options.group:
         sieve.require(options.group, "category")
     sieve.check_enough()
+
+
+def numeric_roles(options: Options) -> list[tuple[str, str]]:
+    roles = ("y", "x", "weights", "per", "time")
+    return [(role, name) for role in roles if (name := getattr(options, role))]
 
 
 def check_predictor(column: Column, rows: int) -> None:

@@ -12,7 +12,8 @@ from foldbook.options.exclusions import Exclusion, exclusions
 from foldbook.options.spelling import flag, quoted, suggestion
 
 FAMILIES = registry.names("by default")
-READING = ("sheet", "names", "decimal", "date_order")  # these say how to read a file
+# The options that say how to read a file.
+READING = ("sheet", "header", "names", "encoding", "decimal", "date_order", "missing")
 MAX_REPEATS = 100
 _seed = p.whole(0, 2**32 - 1)
 
@@ -131,14 +132,23 @@ class Options:
     )
     jobs: int | None = option(p.jobs, "N", "parallel workers, or -1 for every core")
     sheet: str | None = option(p.text, "NAME", "the workbook's sheet, by name or number from 1")
+    header: int | None = option(
+        p.whole(1, 1_000_000), "N", "the line or row that holds the names (default: from the file)"
+    )
+    encoding: str | None = option(
+        p.encoding, "NAME", "a text file's encoding (default: UTF-8, UTF-16 or Windows-1252)"
+    )
+    missing: tuple[str, ...] = option(
+        p.codes, "A,B", "more codes for a blank cell; none keeps -9999 and its like as numbers", ()
+    )
     names: tuple[str, ...] | None = option(p.texts, "A,B", "column names for a file with no header")
     decimal: str | None = option(
         p.decimal_mark, "MARK", "the decimal mark, point or comma (default: from the file)"
     )
     date_order: str | None = option(
-        p.choice("dmy", "mdy", "ymd"),
+        p.choice("dmy", "mdy", "ymd", "my"),
         "ORDER",
-        "how to read 01/02/03: dmy, mdy or ymd (default: from the file)",
+        "how to read 01/02/03: dmy, mdy or ymd; my for Jan-05 (default: from the file)",
     )
     title: str | None = option(p.text, "TEXT", "the report's title")
     to: tuple[str, ...] = option(

@@ -3,6 +3,7 @@
 Each raises ValueError with the end of the sentence "--option must be …".
 """
 
+import codecs
 import csv
 import math
 import re
@@ -17,6 +18,7 @@ from foldbook.options.spelling import listed
 Parser = Callable[[Any], Any]
 
 MAX_FOLDS = 1_000
+NO_CODES = "none"
 
 
 def text(value: Any) -> str:
@@ -76,6 +78,18 @@ def switch(value: Any) -> bool:
 
 def decimal_mark(value: Any) -> str:
     return choice("point", "comma")({".": "point", ",": "comma"}.get(str(value), value))
+
+
+def encoding(value: Any) -> str:
+    try:
+        b"\0\0\0\0".decode(text(value))
+        return codecs.lookup(text(value)).name
+    except (LookupError, ValueError):
+        raise ValueError("a text encoding such as utf-8, cp1251 or shift-jis") from None
+
+
+def codes(value: Any) -> tuple[str, ...]:
+    return tuple(code.replace("−", "-") for code in distinct_texts(value))
 
 
 def whole(low: int, high: int) -> Parser:

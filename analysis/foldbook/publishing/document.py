@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal
 
 import matplotlib as mpl
@@ -18,6 +17,7 @@ from matplotlib.figure import Figure
 from foldbook import bundled
 from foldbook.errors import FoldbookError
 from foldbook.publishing import quarto
+from foldbook.publishing.scratch import scratch_folder
 from foldbook.publishing.word import repair, write_reference
 from foldbook.views import style
 from foldbook.views.markdown import FIGURES, escape
@@ -118,8 +118,10 @@ def write_source(
 
 def _render_one(document: Document, format: str, target: Path, paper: Paper) -> None:
     # Quarto's working files would collide in a shared folder.
-    with TemporaryDirectory(prefix="foldbook-") as name:
-        folder, output = Path(name), file_name("document", format)
+    with scratch_folder() as folder:
+        output = file_name("document", format)
+        # Without a project of its own, the document would join any in a folder above.
+        (folder / "_quarto.yml").write_text("project:\n  type: default\n", encoding="utf-8")
         write_theme(folder, [format], paper)
         write_source(document, [format], folder / "document.qmd", paper)
         if format == "pdf":

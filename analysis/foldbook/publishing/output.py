@@ -4,12 +4,15 @@ import hashlib
 import json
 import os
 import shutil
+import subprocess
+import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from foldbook.errors import FoldbookError
+from foldbook.publishing import renames
+from foldbook.publishing.scratch import scratch_folder
 
 # The hashes that mark a file as ours, by its path in the folder.
 Manifest = dict[str, list[str]]
@@ -29,10 +32,19 @@ def publish(
     """
     keep = list(keep)
     check_folder(folder, names, keep, product)
-    with TemporaryDirectory(prefix="foldbook-") as stage:
-        yield Path(stage)
+    with scratch_folder() as stage:
+        yield stage
         with _plain_errors(folder):
-            _commit(Path(stage), _record(folder, product), _inside(folder, keep))
+            _commit(stage, _record(folder, product), _inside(folder, keep))
+
+
+def replace_file(file: Path, content: bytes) -> None:
+    """Write the one file that the user named, whole or not at all."""
+    with _plain_errors(file):
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with scratch_folder(file.parent) as spare:
+            (spare / "new").write_bytes(content)
+            (spare / "new").replace(file)
 
 
 def check_folder(
@@ -68,17 +80,19 @@ def _commit(stage: Path, record: Path, kept: set[str]) -> None:
 
     folder.mkdir(parents=True, exist_ok=True)
     # Copy to the same disk first: what follows is only renames, which a full disk cannot stop.
-    with TemporaryDirectory(dir=folder, prefix=".foldbook-") as spare, ExitStack() as undo:
-        incoming = Path(shutil.copytree(stage, Path(spare) / "new"))
-        # Until the end both versions are ours, so even a killed run can be run again.
-        _write(record, {name: old.get(name, []) + new.get(name, []) for name in old | new}, spare)
+    with scratch_folder(folder) as spare:
+        moves = []
         for name in sorted(changed | stale):
             if (folder / name).exists():
-                _move(folder / name, Path(spare) / "old" / name, undo)
+                moves.append((folder / name, spare / "old" / name))
             if name in changed:
-                _move(incoming / name, folder / name, undo)
-        undo.pop_all()
-        _write(record, new | {name: old[name] for name in kept & old.keys()}, spare)
+                (spare / "new" / name).parent.mkdir(parents=True, exist_ok=True)
+                moves.append((shutil.copyfile(stage / name, spare / "new" / name), folder / name))
+        # Until the end both versions are ours, so a run cut short by a power cut can be run again.
+        both = {name: old.get(name, []) + new.get(name, []) for name in old | new}
+        _draft(spare / "both", both).replace(record)
+        final = _draft(spare / "final", new | {name: old[name] for name in kept & old.keys()})
+        _rename_all([*moves, (final, record)], spare / "plan")
     for name in stale:
         for parent in Path(name).parents[:-1]:
             with suppress(OSError):  # it still has files in it
@@ -95,11 +109,22 @@ def _refuse_clashes(folder: Path, names: set[str], ours: Manifest) -> None:
             )
 
 
-def _move(source: Path, target: Path, undo: ExitStack) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    # Registered first, since an interrupt may come at any moment.
-    undo.callback(lambda: source.exists() or target.replace(source))
-    source.replace(target)
+def _rename_all(moves: list[tuple[Path, Path]], plan: Path) -> None:
+    plan.write_text(json.dumps(moves, default=str), encoding="utf-8")
+    with subprocess.Popen(
+        [sys.executable, "-I", "-S", renames.__file__, plan],
+        stderr=subprocess.PIPE,
+        errors="replace",
+        # Out of reach of a signal that is sent to all of foldbook's processes.
+        start_new_session=True,
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+    ) as process:
+        try:
+            failure = process.communicate()[1]
+        finally:
+            process.wait()  # After an interrupt too, since it is using the spare folder.
+    if process.returncode:
+        raise OSError(failure.strip())
 
 
 def _listed(folder: Path, name: str, manifest: Manifest) -> bool:
@@ -124,10 +149,9 @@ def _read(record: Path) -> Manifest:
         return {}
 
 
-def _write(record: Path, manifest: Manifest, spare: str) -> None:
-    draft = Path(spare) / record.name
-    draft.write_text(json.dumps(manifest, indent=1, sort_keys=True), encoding="utf-8")
-    draft.replace(record)
+def _draft(file: Path, manifest: Manifest) -> Path:
+    file.write_text(json.dumps(manifest, indent=1, sort_keys=True), encoding="utf-8")
+    return file
 
 
 @contextmanager

@@ -91,8 +91,9 @@ def _same(one: Path | None, other: Path | None) -> bool:
 
 
 def _relative(table: Path | None, out: Path) -> str | None:
-    if table is not None:
-        with suppress(ValueError):  # No relative path leads to another Windows drive.
-            path = os.path.relpath(table.parent.resolve() / table.name, out.resolve())
-            return Path(path).as_posix()
-    return None
+    if table is None:
+        return None
+    path = table.parent.resolve() / table.name
+    with suppress(ValueError):  # No relative path leads to another Windows drive.
+        path = Path(os.path.relpath(path, out.resolve()))
+    return path.as_posix()

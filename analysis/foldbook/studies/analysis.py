@@ -260,6 +260,7 @@ class Analysis:
             replicates=replicates,
             usual_variance=float(np.median(variances)),
             clustering=self.held_out.clustering,
+            reading=self.data.reading,
         )
 
     def inputs_for(self, family: Family) -> tuple[Preparation, Rows]:

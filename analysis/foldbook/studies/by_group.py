@@ -1,6 +1,7 @@
 """One analysis for each meter, site or subject."""
 
 import logging
+import os
 from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -11,6 +12,7 @@ from joblib import Parallel, delayed
 from foldbook.datasets import prepare, split_table
 from foldbook.datasets.naming import respelled
 from foldbook.errors import FoldbookError
+from foldbook.lifeline import follow
 from foldbook.options import Options
 from foldbook.options.spelling import quoted
 from foldbook.registry import FAMILIES, Entry
@@ -50,9 +52,8 @@ class GroupedAnalysis:
         tasks = (delayed(_analyse)(kind, piece, options, FAMILIES) for piece in pieces.values())
         groups, failed = {}, {}
         log.info("Analysing the groups")
-        for label, outcome in zip(
-            pieces, Parallel(jobs, return_as="generator")(tasks), strict=True
-        ):
+        workers = Parallel(jobs, return_as="generator", initializer=follow, initargs=(os.getpid(),))
+        for label, outcome in zip(pieces, workers(tasks), strict=True):
             if isinstance(outcome, str):
                 failed[label] = outcome
             else:

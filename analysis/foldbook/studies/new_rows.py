@@ -1,7 +1,7 @@
 """Reading new rows, and handing them back with their predictions."""
 
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -10,10 +10,16 @@ from foldbook.errors import FoldbookError
 from foldbook.inference.spread import check_level
 from foldbook.options.spelling import quoted, suggestion
 from foldbook.tables import Table, read_table
+from foldbook.tables.rules import ReadingRules
 
 
 class Predicts(ABC):
     """What a single study and a study by group have in common."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def reading(self) -> ReadingRules: ...
 
     def predict(self, data: Any, level: float = 0.95, **reading: Any) -> pd.DataFrame:
         """Every row of `data` in order, with `prediction`, `lower`, `upper` and `note` added.
@@ -21,13 +27,13 @@ class Predicts(ABC):
         Args:
             data: A file's path, a DataFrame, or a mapping from column names to values.
             level: The share of new values that the interval should hold.
-            reading: `sheet`, `names`, `decimal` or `date_order`, for a file that needs them.
+            reading: Options such as `sheet` or `decimal`, where the file differs from the study's.
 
         The note marks extrapolation, a new category, and rows that cannot be scored, whose
         prediction is missing. `extrapolated` is true where a predictor is outside its range.
         """
         check_level(level)
-        table = as_table(data, **reading)
+        table = as_table(data, self.reading, every_row=True, **reading)
         frame = (
             data.copy()
             if isinstance(data, pd.DataFrame) and len(data) == len(table)
@@ -49,7 +55,7 @@ class Predicts(ABC):
         negative difference is a saving.
         """
         check_level(level)
-        return pd.DataFrame(self.totals(as_table(data, **reading), level))
+        return pd.DataFrame(self.totals(as_table(data, self.reading, **reading), level))
 
     @abstractmethod
     def added_columns(self, table: Table, level: float) -> dict[str, Array]: ...
@@ -65,12 +71,12 @@ def require(table: Table, names: list[str | None]) -> None:
             near = suggestion(name, table.names)
             advice = near if near.startswith("Did") else "Add it, or rename the one that holds it."
             missing = f"The new data has no column {quoted(name)}, which the model needs."
-            raise FoldbookError(" ".join([missing, advice, *table.notes[:1]]))
+            raise FoldbookError(" ".join([missing, advice, *table.hints(name)]))
 
 
-def as_table(data: Any, **reading: Any) -> Table:
+def as_table(data: Any, rules: ReadingRules | None = None, **reading: Any) -> Table:
     if isinstance(data, Table):
-        return data
+        return data.following(rules) if rules else data
     if isinstance(data, dict | pd.Series):
         try:
             data = pd.DataFrame(data)
@@ -78,4 +84,4 @@ def as_table(data: Any, **reading: Any) -> Table:
             raise FoldbookError(
                 f"Give each column a list of values, all of one length: {error}."
             ) from None
-    return read_table(data, **reading)
+    return read_table(data, rules=rules, **reading)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from foldbook.inference.spread import Spread
 from foldbook.studies.new_rows import Predicts, require
 from foldbook.studies.uncertainty import beyond_the_data, fit_variance, unknown_variance
 from foldbook.tables import Table
-from foldbook.tables.rules import ReadingRules
+from foldbook.tables.rules import ReadingRules, shared_rules
 
 
 class _NewRows(NamedTuple):
@@ -150,6 +151,10 @@ class GroupPredictor(Predicts):
 
     by: str
     groups: dict[str, Predictor]
+
+    @cached_property
+    def reading(self) -> ReadingRules:
+        return shared_rules(group.reading for group in self.groups.values())
 
     def added_columns(self, table: Table, level: float) -> dict[str, Array]:
         added = {name: np.full(len(table), np.nan) for name in ("prediction", "lower", "upper")}

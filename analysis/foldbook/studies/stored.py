@@ -13,7 +13,7 @@ from foldbook.storage import check_whole, restored
 from foldbook.studies.migration import FORMAT, check_format, results_from_format_1
 from foldbook.studies.predictor import GroupPredictor, Predictor
 from foldbook.studies.results import GroupedResults, Header, Results, StoredModel
-from foldbook.tables.disk import decode, read_bytes
+from foldbook.tables.disk import read_bytes
 
 
 class Stored(NamedTuple):
@@ -31,9 +31,9 @@ def read_results(path: str | os.PathLike[str]) -> Stored:
     """All of a results.json of any format, checked."""
     file = Path(path).expanduser()
     file = file / "results.json" if file.is_dir() else file
-    text = decode(read_bytes(file))
+    data = read_bytes(file)
     try:
-        stored = json.loads(text)
+        stored = json.loads(data)
         is_current = check_format(stored["format"], file.name) == FORMAT
         stored = stored if is_current else results_from_format_1(stored)
         header = restored(Header, stored)

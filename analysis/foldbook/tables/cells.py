@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +13,22 @@ _SPREADSHEET_ERRORS = {"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?",
 BLANK = {"", "?", ".", "NA", "N/A", "n/a", "NaN", "nan", "NaT", "NULL", "null", "<NA>"}
 BLANK |= _SPREADSHEET_ERRORS
 # These are blank among numbers, but may be levels of a category.
-NO_NUMBER = BLANK | {"-", "--", "–", "—", "..", "na", "n.a.", "None", "none", "missing"}
+NO_NUMBER = BLANK | {
+    "-",
+    "--",
+    "---",
+    "***",
+    "...",
+    ":",
+    "–",
+    "—",
+    "..",
+    "na",
+    "n.a.",
+    "None",
+    "none",
+    "missing",
+}
 
 _WHOLE = re.compile(r"(-?\d+)(?:\.0+|,00?)")
 
@@ -29,12 +45,13 @@ class Categories(NamedTuple):
         return Categories(codes - int((used < 0).any()), self.levels[used[used >= 0]])
 
 
-def categories(column: pa.ChunkedArray) -> Categories:
+def categories(column: pa.ChunkedArray, missing: Iterable[str] = ()) -> Categories:
     """Cells as labels, in order of first appearance. 7, 7.0 and " 7" are one label."""
     encoded = as_text(column).dictionary_encode().combine_chunks()
+    blank = BLANK | set(map(level_of, missing))
     position: dict[str, int] = {}
     recode = [
-        -1 if label in BLANK else position.setdefault(label, len(position))
+        -1 if label in blank else position.setdefault(label, len(position))
         for label in map(level_of, encoded.dictionary.to_pylist())
     ]
     codes = np.array(recode, dtype=np.int32)[encoded.indices.to_numpy()]

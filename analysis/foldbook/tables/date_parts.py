@@ -9,7 +9,11 @@ from foldbook.errors import FoldbookError
 from foldbook.options.spelling import listed, quoted
 from foldbook.tables.cells import Categories
 
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+# How the names begin in English, German, French, Spanish, Italian, Portuguese and Dutch.
+_MONTHS = (
+    *("j[aä]n|ene|gen", "f[eé][bv]", "m[aä]a?r|mrt", "a[pbv]r", "ma[yig]|mei", "jun|juin|giu"),
+    *("jul|juil|lug", "aug|ao[uû]|ago", "se[pt]", "o[ckut]t", "nov", "d[eéi][cz]"),
+)
 _ROMAN = {"i": 1, "ii": 2, "iii": 3, "iv": 4}
 _NAMES = {
     "year": r"year|yr|y+|jahr|ann[eé]e|a[nñ]n?o|jaar",
@@ -78,8 +82,9 @@ def _worded(label: str) -> tuple[str | None, float]:
         return None, float(label)
     if label in _ROMAN:
         return None, _ROMAN[label]
-    if re.fullmatch(r"[a-zé]{3,9}\.?", label) and label[:3] in _MONTHS:
-        return "month", _MONTHS.index(label[:3]) + 1
+    for month, start in enumerate(_MONTHS, 1):
+        if re.fullmatch(rf"(?:{start})[^\W\d]{{0,7}}\.?", label):
+            return "month", month
     if found := re.fullmatch(r"([mw])(\d\d?)", label):
         return "month" if found[1] == "m" else "week", int(found[2])
     if found := _QUARTER.fullmatch(label):

@@ -1,8 +1,11 @@
 """CSV and its relatives, read as text with the line on which each row starts."""
 
+import csv
 import io
 import re
 import warnings
+from bisect import bisect_left
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
@@ -11,40 +14,72 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from foldbook.errors import FoldbookError
-from foldbook.tables.alignment import check_alignment, check_quotes, open_quote, too_many_cells
-from foldbook.tables.grid import Grid
-from foldbook.tables.header import HEAD_ROWS, find_header
-from foldbook.tables.limits import check_size
-from foldbook.tables.non_data_rows import filled, trim
+from foldbook.tables.cells import matches
+from foldbook.tables.grid import Grid, check_size, filled
+from foldbook.tables.header import COMMENT, HEAD_ROWS, Header, find_header, is_figure
 from foldbook.tables.separators import SPACES, find_separator, split_rows
 
-_NOT_A_TABLE = re.compile(r'\s*(?:[{\[]\s*["{\[]|<[?!a-zA-Z]+[\s>]|%PDF)|[\s\S]{0,400}[\x01-\x08]')
+_NOT_A_TABLE = re.compile(
+    r'\s*(?:[{\[]\s*["{\[]|<[?!]|<[\s\S]{0,20000}?</\w|%PDF)|[\s\S]{0,400}[\x01-\x08]'
+)
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_MOST_FOOTNOTES = 30
 
 
-def read_delimited(text: str, named: bool) -> Grid:
+def read_delimited(text: str, named: bool, header_line: int | None) -> Grid:
     if _NOT_A_TABLE.match(text):
         raise FoldbookError("The file is not a table. Save it as CSV, xlsx or Parquet.")
     if text.startswith("```"):
         text = _CODE_FENCE.sub("", text)
-    *head, rest = text.replace("\0", "").rstrip("\x1a").split("\n", HEAD_ROWS)
-    if len(head) < HEAD_ROWS:
-        head, rest = [*head, rest], ""
+    text = text.replace("\0", "").rstrip("\x1a\n")
+    comments = sum(1 for _ in takewhile(lambda m: COMMENT.match(m[0]), re.finditer(".*\n", text)))
+    first = header_line - 1 if header_line else max(comments - 20, 0)
+    lines_read = text.split("\n", first + HEAD_ROWS)[first:]
+    head = lines_read[:HEAD_ROWS]
+    if header_line and not (head and head[0].strip()):
+        raise FoldbookError(f"--header names line {header_line}, which is empty.")
     separator = find_separator(head, named)
     rows, starts = split_rows(head, separator)
-    names, start = find_header(rows, named)
-    skipped = starts[start]
-    body = "\n".join([*head[skipped:], rest]).encode()
-    width = max(map(len, [names, *rows[start:]]))
-    check_size(body.count(b"\n"), width)
+    header = find_header(rows, named, 0 if header_line else None)
+    names, skipped = header.names, first + starts[header.start]
+    if separator == SPACES and len(names) > len(rows[-1]) and header.start:
+        spaced = re.split(r"\s{2,}|\t", head[starts[header.start - 1]].strip("# "))
+        names = (
+            spaced if len(spaced) == len(rows[-1]) and " ".join(spaced).split() == names else names
+        )
+    body, notes = _without_footnotes("\n".join(lines_read[skipped - first :]), separator, header)
+    breaks = body.count(b"\n")
+    data = rows[header.start : bisect_left(starts, skipped - first + breaks + 1)]
+    width = max(map(len, [names, *data]))
+    check_size(breaks, width)
     columns = _parse(body, separator, width, skipped)
     lines = _line_numbers(columns, body, separator, skipped)
     if names and len(names) == width - 1 and _is_full(columns[-1], columns[0]):
         names = ["", *names]  # R writes no heading for its row names.
-    check_alignment(columns, lines, len(names) or width, separator)
-    names += [""] * (width - len(names))
-    decimal = {",": "point", ";": "unknown"}.get(separator)
-    return trim(Grid(names, columns, lines, "line", decimal=decimal))
+    _check_alignment(columns, lines, len(names) or width, separator, header.numeric)
+    others = {word: first + starts[row] + 1 for word, row in header.others.items()}
+    return Grid(names + [""] * (width - len(names)), columns, lines, separator, notes, others)
+
+
+def _without_footnotes(body: str, separator: str, header: Header) -> tuple[bytes, tuple[str, ...]]:
+    """Closing lines of prose, whose commas or spaces would pass for a row of the wrong length."""
+    end, count = len(body), 0
+    while count < _MOST_FOOTNOTES and (start := body.rfind("\n", 0, end)) >= 0:
+        line = body[start + 1 : end]
+        if line.strip() and not _is_prose(line, separator, header):
+            break
+        end, count = start, count + bool(line.strip())
+    note = f"The last {'line is a note' if count == 1 else f'{count} lines are notes'}, not data."
+    return (body[:end].encode(), (note,)) if count else (body.encode(), ())
+
+
+def _is_prose(line: str, separator: str, header: Header) -> bool:
+    if '"' in line or not header.numeric:
+        return False
+    (cells,), _ = split_rows([line], separator)
+    misfits = len(cells) > header.width or (separator == SPACES and len(cells) < header.width)
+    has_figures = is_figure(cells[0]) or 2 * sum(map(is_figure, cells)) > len(header.numeric)
+    return line.startswith("# ") or (misfits and not has_figures)
 
 
 def _parse(body: bytes, separator: str, width: int, skipped: int) -> list[pa.ChunkedArray]:
@@ -78,9 +113,9 @@ def _parse(body: bytes, separator: str, width: int, skipped: int) -> list[pa.Chu
             )
     except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
         if found := re.search(r"in line (\d+)", str(error)):
-            raise too_many_cells(skipped + int(found[1])) from None
+            raise _too_many_cells(skipped + int(found[1])) from None
         found = re.search(r"at row (\d+)", str(error))
-        raise open_quote(skipped + 1 + int(found[1] if found else 0)) from None
+        raise _open_quote(skipped + 1 + int(found[1] if found else 0)) from None
     return pa.Table.from_pandas(frame).columns
 
 
@@ -90,7 +125,7 @@ def _line_numbers(
     lines = np.arange(len(columns[0]), dtype=np.int32) + skipped + 1
     if len(lines) >= body.count(b"\n") + (not body.endswith(b"\n")):
         return lines
-    check_quotes(body, separator, skipped)
+    _check_quotes(body, separator, skipped)
     extra = sum(pc.count_substring(column, "\n").to_numpy() for column in columns)
     return (lines + np.cumsum(extra) - extra).astype(np.int32)
 
@@ -100,3 +135,52 @@ def _is_full(column: pa.ChunkedArray, first: pa.ChunkedArray) -> bool:
     has_name = filled(first)
     distinct = len(first.filter(has_name).unique()) == has_name.sum()
     return bool(distinct and has_name.any() and filled(column)[has_name].mean() > 0.9)
+
+
+def _check_quotes(body: bytes, separator: str, skipped: int) -> None:
+    """A stray quote swallows the rows below it into one cell, and only strict parsing notices."""
+    if separator == SPACES:
+        return
+    text = map(bytes.decode, io.BytesIO(body))
+    reader = csv.reader(text, delimiter=separator, skipinitialspace=True, strict=True)
+    while True:
+        start = reader.line_num + 1
+        try:
+            if next(reader, None) is None:
+                return
+        except csv.Error:
+            if reader.line_num > start:
+                raise _open_quote(skipped + start) from None
+
+
+def _check_alignment(
+    columns: list[pa.ChunkedArray], lines: np.ndarray, width: int, separator: str, numeric: set[int]
+) -> None:
+    """Refuse rows whose cells may have slipped into the wrong columns."""
+    for column in columns[width:]:
+        spare = filled(column)
+        if spare.any() and separator == SPACES and width - 1 in numeric:
+            # A word after the last figure, such as "Provisional", has moved nothing.
+            spare[spare] = ~matches(column.filter(spare), r"\D*") | ~matches(
+                columns[width - 1].filter(spare), r"[^\pL]*"
+            )
+        if spare.any():
+            raise _too_many_cells(lines[spare.argmax()])
+    if separator == SPACES and width > 2:
+        short = filled(columns[1]) & ~filled(columns[width - 1])
+        if short.any():
+            raise FoldbookError(
+                f"Line {lines[short.argmax()]} has fewer than {width} cells, and spaces do not "
+                "show which is missing. Write NA for a missing cell, and quote text with spaces."
+            )
+
+
+def _too_many_cells(line: int) -> FoldbookError:
+    return FoldbookError(
+        f"Line {line} has more cells than there are columns. "
+        'Put quotes around any cell that holds the separator, as in "1,234".'
+    )
+
+
+def _open_quote(line: int) -> FoldbookError:
+    return FoldbookError(f"Line {line} opens a quote that it does not close. Remove or close it.")

@@ -2,11 +2,13 @@
 
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+import chardet
 
 from foldbook.errors import FoldbookError
 from foldbook.options.spelling import quoted
-from foldbook.tables.limits import MAX_BYTES
+
+MAX_BYTES = 2_000_000_000
+_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -23,12 +25,18 @@ def read_bytes(path: Path) -> bytes:
         ) from None
 
 
-def decode(data: bytes) -> str:
-    """The text of a UTF-8, UTF-16 or Windows-1252 file, with \\n for every line end."""
-    # Tables are not prose, so no amount of punctuation may count against an encoding.
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100)
-    # Other text is almost never valid UTF-8, but a short UTF-8 name can pass for Windows-1252.
-    match = next((m for m in matches if m.encoding == "utf_8" and 0 not in data), matches.best())
-    if match is None:
-        raise FoldbookError("The file is not UTF-8, UTF-16 or Windows-1252 text. Save it as UTF-8.")
-    return str(match).replace("\r\n", "\n").replace("\r", "\n")
+def decode(data: bytes, encoding: str | None = None, code_page: str | None = None) -> str:
+    """Text with \\n for every line end. Without `encoding`, it is Unicode or else `code_page`."""
+    # A table has too few letters to tell one code page from another.
+    likely = [*_UNICODE, code_page or "cp1252"]
+    name = encoding or chardet.detect(
+        data, max_bytes=MAX_BYTES, include_encodings=likely, no_match_encoding=likely[-1]
+    ).get("encoding")
+    if name is None:
+        raise FoldbookError("The file is not a table. Save it as CSV, xlsx or Parquet.")
+    try:
+        return data.decode(name).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeError:
+        raise FoldbookError(
+            f"The file is not {name} text. Save it as UTF-8, or give its --encoding, as in cp1251."
+        ) from None

@@ -1,14 +1,28 @@
-"""Tables whose columns already have types: Parquet files and DataFrames."""
+"""Tables whose columns already have types: DataFrames, Parquet, Stata, SPSS and SAS."""
 
 import hashlib
+import re
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from foldbook.errors import FoldbookError
-from foldbook.tables.grid import Grid
-from foldbook.tables.limits import check_size
+from foldbook.tables.cells import clean_label, level_of
+from foldbook.tables.grid import Grid, check_size
+
+# How each package's files begin, by the name of pyreadstat's reader.
+PACKAGES = re.compile(
+    rb"(?P<read_dta><stata_dta>|[\x68-\x73][\x01\x02]\x01)|(?P<read_sav>\$FL[23])"
+    rb"|(?P<read_sas7bdat>\0{12}\xc2\xea\x81\x60)|(?P<read_xport>HEADER RECORD\*{7}LIB)"
+)
+_NO_ANSWER = re.compile(
+    r"refus|do(?:n.?t| not) know|missing|unknown|inap|no (?:answer|response)|^n\W?a$|^dk"
+    r"|not (?:applicable|answered|asked|stated|known|reported|ascertained)",
+    re.IGNORECASE,
+)
 
 
 def read_parquet(data: bytes) -> Grid:
@@ -20,7 +34,43 @@ def read_parquet(data: bytes) -> Grid:
         table = file.read()
     except (pa.ArrowException, OSError):
         raise FoldbookError("The Parquet file is damaged or cut short. Save it again.") from None
-    return Grid(table.column_names, table.columns, _row_numbers(table.num_rows))
+    if not (saved := table.schema.pandas_metadata):
+        return Grid(table.column_names, table.columns, _row_numbers(table.num_rows))
+    # Arrow restores the index, but only those categories whose levels are text.
+    frame = table.to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
+    levelled = {each["name"] for each in saved["columns"] if each["pandas_type"] == "categorical"}
+    return read_frame(frame.astype({n: "category" for n in frame if str(n) in levelled}))
+
+
+def read_package(path: Path, reader: str) -> Grid:
+    """A column whose values all have labels is a category. Otherwise its numbers are kept."""
+    import pyreadstat
+
+    try:
+        with path.open("rb") as file:
+            about = getattr(pyreadstat, reader)(file, metadataonly=True)[1]
+            check_size(about.number_rows or 0, about.number_columns)
+            file.seek(0)
+            frame = getattr(pyreadstat, reader)(file, dates_as_pandas_datetime=True)[0]
+        labels = about.variable_value_labels
+        for catalog in (path.with_name("formats.sas7bcat"), path.with_suffix(".sas7bcat")):
+            if reader == "read_sas7bdat" and catalog.is_file():
+                formats = pyreadstat.read_sas7bcat(catalog)[1].value_labels
+                labels = {n: formats[f] for n, f in about.variable_to_label.items() if f in formats}
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+        raise FoldbookError(f"The file cannot be read ({error}). Save it again.") from None
+    numbers = {}
+    for name, label_of in labels.items():
+        cells = frame[name]
+        cells = cells.mask(cells.isin([v for v, t in label_of.items() if _NO_ANSWER.search(t)]))
+        if cells.dropna().isin(list(label_of)).all():
+            frame[name] = frame[name].map(label_of).astype("category")
+            numbers[clean_label(name)] = {
+                level_of(label_of[v]): v for v in cells.dropna().unique() if not isinstance(v, str)
+            }
+        else:
+            frame[name] = cells
+    return replace(read_frame(frame), value_labels=numbers)
 
 
 def read_frame(frame: pd.DataFrame) -> Grid:

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from foldbook.tables.cells import Ambiguous, matches
+from foldbook.tables.cells import Ambiguous, as_mask, matches
 
 _EXPONENT = r"(?:[eE][-+]?\d+)?"
 _INFINITE = "(?i:inf|infinity)"
@@ -14,7 +14,11 @@ _CURRENCY = r"(?:US|[RCA])?\p{Sc}|USD|EUR|GBP|CHF|kr\.?|zł"
 _SIGNS = (
     ("−", "-"),
     (rf"^([-(]?) ?(?:{_CURRENCY}) ?| ?(?:{_CURRENCY}|%)(\)?)$", r"\1\2"),
-    (r"^\((.+)\)$", r"-\1"),
+    (r"^\((.+)\)$|^(\d.*\d|\d)-$", r"-\1\2"),
+)
+# Letters that also stand for multiples or common units (k, m, b, g, h, s) are no footnotes.
+_FOOTNOTE = (
+    r"([\d%])(?: ?(?:[*#†‡¹²³⁰⁴-⁹ª]+|[(\[][a-zA-Z*]{1,2}[)\]]|[aeprEPR])| [a-fpru]{1,2})\s*$"
 )
 _EITHER = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"
 
@@ -41,8 +45,14 @@ def plain_numbers(text: pa.ChunkedArray) -> np.ndarray | None:
         return None
 
 
+def without_footnotes(text: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """Cells without the marks that say "provisional" or "estimated", and which had one."""
+    marked = as_mask(pc.match_substring_regex(text, _FOOTNOTE))
+    return pc.replace_substring_regex(text, _FOOTNOTE, r"\1") if marked.any() else text, marked
+
+
 def parse_numbers(
-    text: pa.ChunkedArray, decimal: str | None, table_mark: Callable[[], str | None]
+    text: pa.Array, decimal: str | None, table_mark: Callable[[], str | None]
 ) -> np.ndarray:
     """Floats, with NaN for cells that are not numbers.
 
@@ -64,7 +74,7 @@ def parse_numbers(
     text = pc.if_else(matches(text, _FORMS[mark]), text, None)
     for separator in (" ", "'", "’", "," if mark == "point" else "."):
         text = pc.replace_substring(text, separator, "")
-    return pc.replace_substring(text, ",", ".").cast(pa.float64()).to_numpy()
+    return pc.replace_substring(text, ",", ".").cast(pa.float64()).to_numpy(zero_copy_only=False)
 
 
 def evident_mark(text: pa.ChunkedArray) -> str | None:
@@ -74,7 +84,7 @@ def evident_mark(text: pa.ChunkedArray) -> str | None:
 
 
 def without_signs(text: pa.ChunkedArray) -> pa.ChunkedArray:
-    if matches(text, r"[-\d.,]*").all():
+    if matches(text, r"-?[\d.,]*").all():
         return text
     text = pc.utf8_trim_whitespace(pc.utf8_normalize(text, "NFKC"))
     for pattern, replacement in _SIGNS:

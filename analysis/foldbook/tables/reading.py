@@ -5,17 +5,21 @@ import os
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
 from foldbook.errors import FoldbookError
 from foldbook.options import parse_option
+from foldbook.options.declared import READING
+from foldbook.options.spelling import quoted, suggestion
+from foldbook.tables import frames
 from foldbook.tables.cells import clean_label
 from foldbook.tables.delimited import read_delimited
 from foldbook.tables.disk import decode, read_bytes
-from foldbook.tables.frames import frame_digest, read_frame, read_parquet
-from foldbook.tables.grid import Grid
+from foldbook.tables.grid import TYPED, Grid, without_spare_columns, without_spare_rows
+from foldbook.tables.rules import ReadingRules
 from foldbook.tables.table import Table
 from foldbook.tables.workbook import read_workbook
 
@@ -25,49 +29,62 @@ _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 def read_table(
     source: str | os.PathLike[str] | pd.DataFrame,
     *,
-    sheet: str | int | None = None,
-    names: str | Sequence[str] | None = None,
-    decimal: str | None = None,
-    date_order: str | None = None,
+    rules: ReadingRules | None = None,
+    every_row: bool = False,
+    **options: Any,
 ) -> Table:
-    """Read delimited text, a workbook, Parquet or a DataFrame. Content decides, not extension."""
-    given = parse_option("names", names)
+    """Read a DataFrame or a file, whose content decides its format.
+
+    Args:
+        rules: How a study read its own table. They settle what this one leaves open.
+        every_row: Keep empty rows and totals, so that the rows line up with the file's.
+        options: Any of READING.
+    """
+    for unknown in options.keys() - READING:
+        raise FoldbookError(f"There is no option {quoted(unknown)}. {suggestion(unknown, READING)}")
+    given = {name: parse_option(name, options.get(name)) for name in READING}
+    rules = rules or ReadingRules()
     if isinstance(source, pd.DataFrame):
-        grid, name = read_frame(source), None
-        digest = frame_digest(grid)
+        grid, name = frames.read_frame(source), None
+        digest = frames.frame_digest(grid)
     elif isinstance(source, str | os.PathLike):
         path = Path(source).expanduser()
         data = read_bytes(path)
-        grid = _read_file(data, parse_option("sheet", sheet), given)
-        name, digest = (
-            os.fsencode(path.name).decode(errors="replace"),
-            hashlib.sha256(data).hexdigest(),
-        )
+        grid = _read_file(path, data, given, rules)
+        name = os.fsencode(path.name).decode(errors="replace")
+        digest = hashlib.sha256(data).hexdigest()
     else:
         raise FoldbookError(
             f"The data must be a file's path or a pandas DataFrame; got {type(source).__name__}."
         )
+    if grid.form != TYPED:
+        grid = without_spare_columns(grid if every_row else without_spare_rows(grid))
     if not len(grid.lines) or not grid.columns:
         raise FoldbookError("The table has no rows of data. Check that it was saved in full.")
     return Table(
-        cells=pa.table(grid.columns, names=_distinct_names(grid.names, given)),
+        cells=pa.table(grid.columns, names=_distinct_names(grid.names, given["names"])),
         lines=grid.lines,
-        line_word=grid.line_word,
         source=name,
         digest=digest,
         notes=grid.notes,
-        decimal=parse_option("decimal", decimal),
-        likely_decimal=grid.decimal,
-        date_order=parse_option("date_order", date_order),
+        other_names=grid.other_names,
+        value_labels=grid.value_labels,
+        given=ReadingRules(
+            grid.form, given["decimal"], given["date_order"], given["encoding"], given["missing"]
+        ),
+        rules=rules,
     )
 
 
-def _read_file(data: bytes, sheet: str | None, names: Sequence[str] | None) -> Grid:
+def _read_file(path: Path, data: bytes, given: dict[str, Any], rules: ReadingRules) -> Grid:
+    named = bool(given["names"])
     if data.startswith(b"PAR1"):
-        return read_parquet(data)
+        return frames.read_parquet(data)
+    if package := frames.PACKAGES.match(data):
+        return frames.read_package(path, str(package.lastgroup))
     if data.startswith(_WORKBOOK_SIGNATURES):
-        return read_workbook(data, sheet, named=bool(names))
-    return read_delimited(decode(data), named=bool(names))
+        return read_workbook(data, given["sheet"], named, given["header"])
+    return read_delimited(decode(data, given["encoding"], rules.encoding), named, given["header"])
 
 
 def _distinct_names(found: list[str], given: Sequence[str] | None) -> list[str]:

@@ -7,22 +7,29 @@ the first lines with each separator, and the most regular result wins.
 import csv
 import re
 from collections import Counter
+from itertools import dropwhile
 
 from foldbook.errors import FoldbookError
-from foldbook.tables.header import is_figure
+from foldbook.tables.header import COMMENT, is_figure
 
 SPACES = " "
 ONE_COLUMN = "\x1f"
 
 # Commas come last: in a tie they are decimal marks.
 _SEPARATORS = ("\t", ";", "|", ",")
+_SHORT_PREAMBLE = 10
 _ALIGNED_NUMBERS = re.compile(r"[\d.] {2,}[-\d.]")
 
 
 def find_separator(lines: list[str], named: bool) -> str:
     if declared := re.fullmatch(r'"?sep=([\t;|,])"?[\t;|,]*', lines[0]):
         return declared[1]
-    content = [line for line in lines if line.strip()]
+    filled = [line for line in lines if line.strip()]
+    content = list(dropwhile(COMMENT.match, filled)) or filled
+    # Prose may outnumber the rows, so then judge from the last line above the figures.
+    first = next((i for i, line in enumerate(content) if _is_mostly_digits(line)), 0)
+    if first > _SHORT_PREAMBLE and all(map(_is_mostly_digits, content[first : first + 5])):
+        content = content[first - 1 :]
     regularity = {each: _regularity(content, each) for each in _SEPARATORS}
     best = max(regularity, key=regularity.__getitem__)
     spaced = _regularity(content, SPACES)
@@ -54,6 +61,10 @@ def split_rows(lines: list[str], separator: str) -> tuple[list[list[str]], list[
                 "Look for a quote that is not closed."
             ) from None
     return rows, starts
+
+
+def _is_mostly_digits(line: str) -> bool:
+    return sum(map(str.isdigit, line[:200])) > sum(map(str.isalpha, line[:200]))
 
 
 def _is_one_column(lines: list[str], separator: str) -> bool:

@@ -1,5 +1,6 @@
 """A table as the user saved it. Columns are typed when first asked for, and then remembered."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,12 +11,18 @@ import pandas as pd
 import pyarrow as pa
 
 from foldbook.errors import FoldbookError
+from foldbook.options.parsers import NO_CODES
 from foldbook.options.spelling import folded, quoted, suggestion
 from foldbook.tables import kinds
 from foldbook.tables.cells import Ambiguous, Categories, as_text, categories, is_text
 from foldbook.tables.date_parts import joined_days
+from foldbook.tables.grid import SHEET, line_word
 from foldbook.tables.kinds import Kind, Reading
+from foldbook.tables.missing import named_cells
 from foldbook.tables.numbers import evident_mark, without_signs
+from foldbook.tables.rules import ColumnRule, ReadingRules
+
+_WHOLE_TABLE = ("", "decimal mark")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -24,17 +31,20 @@ class Table:
 
     Every method takes a column's name as forgivingly as `find` does. Names joined by commas, as
     in "year,month", are one column of dates.
+
+    `given` holds the file's form and the user's options, which always hold. `rules` are those of
+    an earlier study, which hold unless the cells plainly differ.
     """
 
     cells: pa.Table
     lines: np.ndarray
-    line_word: str
     source: str | None
     digest: str
-    notes: tuple[str, ...] = ()
-    decimal: str | None = None
-    likely_decimal: str | None = None
-    date_order: str | None = None
+    notes: tuple[str, ...]
+    other_names: dict[str, int]
+    value_labels: dict[str, dict[str, float]]
+    given: ReadingRules
+    rules: ReadingRules
     # By (column, what was asked): a kind, a Reading, Categories, or the error that it raised.
     _known: dict[tuple[str, str], Any] = field(default_factory=dict)
 
@@ -44,6 +54,10 @@ class Table:
     def __contains__(self, name: str) -> bool:
         return bool(self.parts(name))
 
+    @property
+    def line_word(self) -> str:
+        return line_word(str(self.given.form))
+
     @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(self.cells.column_names)
@@ -52,14 +66,14 @@ class Table:
         """The table's spelling of a name, whatever its letter case, spaces and underscores."""
         if not (parts := self.parts(name)):
             name = self.lacking(name)
-            advice = " ".join([suggestion(name, self.names), *self.notes[:1]])
+            advice = " ".join([suggestion(name, self.names), *self.hints(name)])
             raise FoldbookError(f"There is no column {quoted(name)}. {advice}")
         return ",".join(parts)
 
     def parts(self, name: str) -> tuple[str, ...]:
         """The one column that a name means, or the several of "year,month", or none."""
         for names in ([name], name.split(",")):
-            found = [self._spellings.get(n) or self._spellings.get(folded(n), "") for n in names]
+            found = [self._spellings.get(n) or self._spellings.get(_key(n), "") for n in names]
             if all(found):
                 return tuple(found)
         return ()
@@ -68,6 +82,31 @@ class Table:
         """What to ask for, of a name that is not here: the part that is absent, or all of it."""
         absent = [part.strip() for part in name.split(",") if part not in self]
         return absent[0] if 0 < len(absent) <= name.count(",") else name
+
+    def hints(self, name: str) -> Iterator[str]:
+        """Why a column that the user expects may not have been found."""
+        if line := self.other_names.get(_key(name)):
+            place = f"{self.line_word} {line}"
+            yield f"That name is on {place}: if that is the header, give --header {line}."
+        elif self.line_word == "line" and not "".join(self.names).isascii():
+            yield "If the names are garbled, give the file's --encoding, as in cp1251."
+        yield from self.notes[:1]
+
+    def following(self, rules: ReadingRules) -> "Table":
+        """This table, to be read as a study read its own."""
+        return self if rules == self.rules else replace(self, rules=rules, _known={})
+
+    def rules_for(self, kinds: dict[str, Kind]) -> ReadingRules:
+        """How these columns were read."""
+        columns = {}
+        for name, kind in kinds.items():
+            reading = None if kind == "category" else self.read(name, kind)
+            if reading and reading.rule:
+                # A piece of a table has the rule of the whole, but a range of its own.
+                real = reading.values[np.isfinite(reading.values)]
+                columns[name] = replace(reading.rule, low=float(real.min()), high=float(real.max()))
+        mark, rules = self.given.decimal or self._evident_mark, tuple(columns.values())
+        return replace(self.given, decimal=mark, names=tuple(columns), columns=rules)
 
     def cell(self, name: str, row: int) -> str:
         return ",".join(str(self.cells[part][row]) for part in self.parts(name))
@@ -83,6 +122,10 @@ class Table:
     def read(self, name: str, kind: Kind) -> Reading:
         """A column as numbers or as dates, whatever most of its cells are."""
         return self._ask(name, kind)
+
+    def readings(self) -> dict[str, Reading]:
+        """The columns that have been read as numbers or dates so far."""
+        return {name: it for (name, _), it in self._known.items() if isinstance(it, Reading)}
 
     def categories(self, name: str) -> Categories:
         return self._ask(name, "category")
@@ -110,6 +153,7 @@ class Table:
         # A piece of a dictionary column would carry every other piece's levels.
         plain = [as_text(c) if pa.types.is_dictionary(c.type) else c for c in self.cells.columns]
         whole = replace(self, cells=pa.table(plain, self.names).combine_chunks(), _known=known)
+        known[_WHOLE_TABLE] = self._evident_mark
         return [whole._take(rows) for rows in parts]
 
     def _take(self, rows: np.ndarray) -> "Table":
@@ -144,32 +188,72 @@ class Table:
                 )
             return "date" if asked == "kind" else Reading("date", *joined_days(self, parts))
         column = self.cells[name]
-        if asked == "number":
-            return kinds.read_numbers(column, self.decimal, lambda: self._table_mark)
-        if asked == "date":
-            return kinds.read_dates(column, self.date_order)
         if asked == "category":
-            return categories(column)
+            return categories(column, self._codes)
+        if asked != "kind":
+            return self._read(name, asked)
         if kinds.is_dated(column):
             return "date"
         if pa.types.is_dictionary(column.type):
             return "category"
         if kinds.is_convincing(numbers := self.read(name, "number")):
-            return "date" if kinds.stands_for_dates(name, numbers) else "number"
+            if not kinds.stands_for_dates(name, numbers):
+                return "number"
+            return "date" if kinds.is_convincing(self.read(name, "date")) else "number"
         return "date" if kinds.is_convincing(self.read(name, "date")) else "category"
 
+    def _read(self, name: str, kind: str) -> Reading:
+        column, in_sheet = self.cells[name], self.given.form == SHEET
+        rule = self._column_rules.get(name)
+        if kind == "date":
+            if rule and not rule.date_order:
+                rule = replace(rule, date_order=self.rules.date_order)
+            reading = kinds.read_dates(column, self.given.date_order, rule)
+        elif numbers := self.value_labels.get(name):
+            codes, levels = self.categories(name)
+            values = np.array([*(numbers.get(level, np.nan) for level in levels), np.nan])
+            reading = kinds.complete("number", values[codes])
+        else:
+            reading = kinds.read_numbers(column, self.given.decimal, self._likely_mark)
+        named = named_cells(column, reading.values, self._codes) if self._codes else None
+        detect = NO_CODES not in (self.given.missing or self.rules.missing)
+        reading = kinds.without_codes(reading, named, detect, rule)
+        return kinds.on_one_scale(reading, rule, in_sheet)
+
     @cached_property
-    def _table_mark(self) -> str | None:
-        """The decimal mark that the first rows show, or else the one that the format implies."""
-        rows = 20_000 // len(self.names) + 1
-        text = [as_text(column[:rows]) for column in self.cells.columns if is_text(column)]
-        sample = pa.chunked_array([part for each in text for part in each.chunks], pa.string())
-        return evident_mark(without_signs(sample)) or self.likely_decimal
+    def _column_rules(self) -> dict[str, ColumnRule]:
+        return {
+            self.find(name): rule for name, rule in self.rules.by_name().items() if name in self
+        }
+
+    @property
+    def _codes(self) -> set[str]:
+        return set(self.given.missing or self.rules.missing) - {NO_CODES}
+
+    def _likely_mark(self) -> str | None:
+        """The decimal mark that the cells show, or the study's, or the one the format implies."""
+        form = str(self.given.form)
+        implied = {",": "point", ";": "unknown"}.get(form)
+        return self._evident_mark or self.rules.decimal_for(form) or implied
+
+    @property
+    def _evident_mark(self) -> str | None:
+        if _WHOLE_TABLE not in self._known:
+            rows = 20_000 // len(self.names) + 1
+            text = [as_text(column[:rows]) for column in self.cells.columns if is_text(column)]
+            sample = pa.chunked_array([part for each in text for part in each.chunks], pa.string())
+            self._known[_WHOLE_TABLE] = evident_mark(without_signs(sample))
+        return self._known[_WHOLE_TABLE]
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
         """Exact names, and the folded forms that only one name has."""
         loose: dict[str, str | None] = {}
         for name in self.names:
-            loose[folded(name)] = None if folded(name) in loose else name
+            loose[_key(name)] = None if _key(name) in loose else name
         return {key: name for key, name in loose.items() if name} | {n: n for n in self.names}
+
+
+def _key(name: str) -> str:
+    """A header that is a comment starts with a #, which is no part of the first name."""
+    return folded(name).lstrip("#")

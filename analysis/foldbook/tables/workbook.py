@@ -2,27 +2,32 @@
 
 import io
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    MergedCellsNotSupported,
+    SheetVisibleEnum,
+)
 
 from foldbook.errors import FoldbookError
 from foldbook.options.spelling import folded, listed, quoted, suggestion
-from foldbook.tables.grid import Grid
+from foldbook.tables.grid import SHEET, Grid, check_size
 from foldbook.tables.header import HEAD_ROWS, find_header
-from foldbook.tables.limits import check_size
-from foldbook.tables.non_data_rows import trim
 
 
-def read_workbook(data: bytes, sheet: str | None, named: bool) -> Grid:
+def read_workbook(data: bytes, sheet: str | None, named: bool, header_row: int | None) -> Grid:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         page = _page(book, _find(book, sheet)) if sheet else _first_table(book)
         check_size(page.height, page.width)
-        rows = page.to_python()
+        rows = _rows(page)
     except CalamineError:
         raise FoldbookError(
             "The file is not a workbook that can be read: it may be damaged, zipped or locked "
@@ -30,13 +35,30 @@ def read_workbook(data: bytes, sheet: str | None, named: bool) -> Grid:
         ) from None
     notes: tuple[str, ...] = ()
     if sheet is None and len(book.sheet_names) > 1:
-        others = listed(name for name in book.sheet_names if name != page.name)
-        notes = (f"Sheet {quoted(page.name)} was read; --sheet picks another ({others}).",)
-    names, start = find_header([list(map(_text, row)) for row in rows[:HEAD_ROWS]], named)
-    columns = [_column(cells) for cells in zip(*rows[start:], strict=True)]
+        rest = listed(name for name in book.sheet_names if name != page.name)
+        notes = (f"Sheet {quoted(page.name)} was read; --sheet picks another ({rest}).",)
     first = page.start[0] + 1 if page.start else 1
+    if header_row:
+        rows, first = rows[header_row - first :] if header_row >= first else [], header_row
+        if not (rows and any(cell != "" for cell in rows[0])):
+            raise FoldbookError(f"--header names row {header_row}, which is empty.")
+    head = [list(map(_text, row)) for row in rows[:HEAD_ROWS]]
+    names, start, _, _, others = find_header(head, named, 0 if header_row else None)
+    columns = [_column(cells) for cells in zip(*rows[start:], strict=True)]
+    names = (names or [""] * page.width)[: len(columns)]
     lines = np.arange(start, len(rows), dtype=np.int32) + first
-    return trim(Grid((names or [""] * page.width)[: len(columns)], columns, lines, notes=notes))
+    return Grid(names, columns, lines, SHEET, notes, {w: row + first for w, row in others.items()})
+
+
+def _rows(page: CalamineSheet) -> list[list[Any]]:
+    """A cell that is merged down over several rows belongs to each of them."""
+    rows, (top, left) = page.to_python(), page.start or (0, 0)
+    with suppress(MergedCellsNotSupported):
+        for (first, column), (last, _) in page.merged_cell_ranges:
+            if first >= top and 0 <= column - left < page.width:
+                for row in rows[first - top + 1 : last - top + 1]:
+                    row[column - left] = rows[first - top][column - left]
+    return rows
 
 
 def _find(book: CalamineWorkbook, sheet: str) -> str:
@@ -59,7 +81,10 @@ def _first_table(book: CalamineWorkbook) -> CalamineSheet:
 
 
 def _page(book: CalamineWorkbook, name: str) -> CalamineSheet:
-    return book.get_sheet_by_name(name, load_merged_cells=False)
+    try:
+        return book.get_sheet_by_name(name, load_merged_cells=True)
+    except MergedCellsNotSupported:  # in ods
+        return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _column(cells: Sequence[Any]) -> pa.ChunkedArray:
