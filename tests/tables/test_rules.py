@@ -95,4 +95,5 @@ def test_predictions_line_up_with_the_file_and_a_total_skips_its_sum(stored, tex
     model = stored(text("x,y", *(f"{k},{2 * k}" for k in range(9))))
     new = text("site,x", "a,1", "", ",", "b,2", "Total,3")
     assert_allclose(model.predict(new).prediction, [2, np.nan, np.nan, 4, 6])
+    assert model.predict(new).note[1] == "the row is empty"
     assert model.total(new).expected[0] == pytest.approx(6)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
 from foldbook.core.rows import Array
@@ -10,6 +11,7 @@ from foldbook.errors import FoldbookError
 from foldbook.inference.spread import check_level
 from foldbook.options.spelling import quoted, suggestion
 from foldbook.tables import Table, read_table
+from foldbook.tables.grid import TYPED, empty_rows
 from foldbook.tables.rules import ReadingRules
 
 
@@ -40,6 +42,12 @@ class Predicts(ABC):
             else table.frame()
         )
         added = self.added_columns(table, level)
+        if table.given.form != TYPED:
+            # An empty line is no case whose blanks could be filled in.
+            empty = empty_rows(table.cells.columns, len(table))
+            for name in ("prediction", "lower", "upper"):
+                added[name] = np.where(empty, np.nan, added[name])
+            added["note"] = np.where(empty, "the row is empty", added["note"])
         for name in added:
             spare = f"{name} (input)"
             while spare in frame:

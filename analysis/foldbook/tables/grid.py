@@ -62,11 +62,7 @@ def without_spare_columns(grid: Grid) -> Grid:
 
 def without_spare_rows(grid: Grid) -> Grid:
     """Drop empty rows, and closing rows that sum up the others."""
-    keep = np.zeros(len(grid.lines), dtype=bool)
-    for column in grid.columns:
-        keep |= filled(column)
-        if keep.all():
-            break
+    keep = ~empty_rows(grid.columns, len(grid.lines))
     notes = grid.notes
     for row in np.flatnonzero(keep)[:-4:-1]:
         if _is_summary(grid.columns, row):
@@ -77,6 +73,14 @@ def without_spare_rows(grid: Grid) -> Grid:
         return grid
     columns = [column.filter(keep) for column in grid.columns]
     return replace(grid, columns=columns, lines=grid.lines[keep], notes=notes)
+
+
+def empty_rows(columns: list[pa.ChunkedArray], count: int) -> np.ndarray:
+    empty = np.ones(count, dtype=bool)
+    for column in columns:
+        if empty.any():
+            empty &= ~filled(column)
+    return empty
 
 
 def filled(column: pa.ChunkedArray) -> np.ndarray:
