@@ -12,7 +12,7 @@ from foldbook.core.rows import Array
 
 KNOTS = 48
 #: An interaction has a coarser grid, and takes only a category's commonest levels.
-PAIR_KNOTS, PAIR_SHAPES, PAIR_LEVELS = 14, 6, 60
+PAIR_KNOTS, PAIR_SHAPES, PAIR_LEVELS = 18, 8, 60
 #: How far waves are spaced by rank rather than by distance.
 BY_RANK = 0.6
 #: A category's rarer levels are treated as unseen.

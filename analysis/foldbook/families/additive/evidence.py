@@ -22,6 +22,11 @@ def evidence(rows: Rows, most: int) -> Rows:
     return _without_copies(rows)
 
 
+def varies(rows: Rows) -> bool:
+    """Whether there is anything to fit."""
+    return bool(np.ptp(rows.y) and np.ptp(rows.predictors, axis=0).any())
+
+
 def level_counts(rows: Rows) -> list[int]:
     """For each predictor that holds a category's codes, its levels; 0 for the others."""
     counts = [len(each.column.levels) if each.level is None else 0 for each in rows.inputs]

@@ -4,7 +4,7 @@ import numpy as np
 
 from foldbook.core.family import Family, Parameter
 from foldbook.core.rows import Array, Rows
-from foldbook.families.additive.evidence import evidence
+from foldbook.families.additive.evidence import evidence, varies
 from foldbook.families.additive.fit import AdditiveFit
 from foldbook.families.additive.main_effects import MainEffects, standardised
 from foldbook.families.additive.search import search
@@ -34,7 +34,7 @@ class Additive(Family):
 
     def fit_one(self, rows: Rows) -> AdditiveFit:
         rows = evidence(rows, MAX_ROWS)
-        if not np.ptp(rows.y) or not np.ptp(rows.predictors, axis=0).any():
+        if not varies(rows):
             level, none = (
                 np.average(rows.y, weights=rows.weights),
                 np.zeros(rows.predictors.shape[1]),

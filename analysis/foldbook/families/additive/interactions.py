@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldbook.core.rows import Array
+from foldbook.core.rows import Array, ratio
 from foldbook.families.additive.design import Kind
 from foldbook.families.additive.main_effects import MainEffects
 
@@ -13,7 +13,7 @@ SCREENED_SHAPES, SCREENED_LEVELS = 3, 12
 #: Signal-to-noise ratios at which a pair is tried.
 SIGNALS = (3, 15, 100)
 #: Twice the log of the likelihood ratio that a pair must reach.
-LEAST_EVIDENCE = 2.0
+LEAST_EVIDENCE = 1.0
 #: A new pair's variance, as a share of the noise's.
 FIRST_VARIANCE = 0.02
 
@@ -41,6 +41,9 @@ class Screen:
         squares = np.square(self.tried) * self.design.roots
         self.squares = squares @ squares.T
         self.relative = np.outer(*[np.concatenate(variances)] * 2)
+        # Predictors with large effects are the likeliest to interact, and to do so strongly.
+        share = ratio(strength[self.partners], strength[self.partners].mean()) + 0.1
+        self.heredity = np.outer(share, share) / share.mean() ** 2
         self.open = ~np.tri(len(tried), dtype=bool)
 
     def offer(self, residuals: Array, most: int) -> None:
@@ -52,7 +55,7 @@ class Screen:
         damping = 1 + ratios * self.squares
         gains = moments**2 / design.noise * ratios / damping - np.log(damping)
         gains = np.add.reduceat(np.add.reduceat(gains, self.starts, 1), self.starts, 2)
-        evidence = np.where(self.open, gains.max(axis=0), 0)
+        evidence = np.where(self.open, gains.max(axis=0) + np.log(self.heredity), -np.inf)
         if not (design.kinds == Kind.PAIR).any():
             design.variances[Kind.PAIR] = FIRST_VARIANCE * design.noise
         for best in np.argsort(-evidence.ravel(), kind="stable")[:most]:
@@ -67,5 +70,5 @@ class Screen:
             (self.bases[a], self.bases[b]),
             lambda which: left[which // len(right)] * right[which % len(right)],
             Kind.PAIR,
-            FIRST_VARIANCE * self.design.noise,
+            FIRST_VARIANCE * self.design.noise * np.sqrt(self.heredity[a, b]),
         )

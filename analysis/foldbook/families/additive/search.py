@@ -10,7 +10,7 @@ from foldbook.families.additive.solver import Posterior
 #: REML is stopped early, which keeps penalties nearer to one another and predicts better.
 FIRST_STEPS = 4
 #: For each round: the most pairs and columns that it adds, and its steps of REML.
-ROUNDS = ((10, 150, 3), (6, 120, 4))
+ROUNDS = ((12, 220, 3), (8, 200, 4))
 #: The signal-to-noise ratio that a column must promise in order to be built.
 LEAST_SIGNAL = 0.1
 

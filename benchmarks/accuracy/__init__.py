@@ -1,0 +1,1 @@
+"""Accuracy on real tables, against other programs. docs/accuracy.md has the method."""
