@@ -17,6 +17,8 @@ SCEPTICISM = 0.5
 INERTIA = 0.2
 #: The least noise variance, as a share of y's, so that an exact fit stays well conditioned.
 LEAST_NOISE = 1e-9
+#: Room for later columns, which costs nothing until it is used and saves copying the others.
+SPARE_COLUMNS = 450
 
 
 class Kind(IntEnum):
@@ -50,7 +52,7 @@ class Design:
         self.relative, self.sizes, self.means = np.empty((3, 0))
         self.kinds, self.groups, self.built = np.empty((3, 0), int)
         self.variances, self.noise = np.zeros(len(Kind)), 0.3
-        self.columns = np.empty((0, len(weights)))
+        self.columns = self._room = np.empty((0, len(weights)))
         self.gram: Array | None = np.empty((0, 0))
 
     def offer(
@@ -101,8 +103,10 @@ class Design:
         old, added = len(self.built), int(wanted.sum())
         if not added:
             return
-        columns = np.empty((old + added, len(self.weights)))
-        columns[:old], end = self.columns, old
+        if len(self._room) < old + added:
+            self._room = np.empty((old + added + SPARE_COLUMNS, len(self.weights)))
+            self._room[:old] = self.columns
+        columns, end = self._room[: old + added], old
         for block in self.blocks:
             if len(which := wanted[block.span].nonzero()[0]):
                 columns[end : end + len(which)] = block.columns(which)

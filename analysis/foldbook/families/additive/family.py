@@ -11,7 +11,7 @@ from foldbook.families.additive.search import search
 from foldbook.families.additive.tidying import Tidier
 
 #: More rows than this would change a few hundred coefficients by too little to matter.
-MAX_ROWS = 50_000
+MAX_ROWS = 30_000
 
 
 class Additive(Family):

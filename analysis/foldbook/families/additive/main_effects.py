@@ -72,8 +72,10 @@ def standardised(values: Array, weights: Array) -> tuple[Array, Array, Array]:
 
 
 def _most_related(standard: Array, y: Array) -> Array | slice:
-    if len(standard) <= MAX_CURVES:
+    """The numbers that may bend: few, if they so outnumber the rows that luck would pick them."""
+    most = int(np.clip(len(y) ** 2 / (2 * len(standard) + 1), 3, MAX_CURVES))
+    if len(standard) <= most:
         return slice(None)
     # |x| finds a U, and 0.36 is its variance for a normal x.
     related = np.square(standard @ y) + np.square(np.abs(standard) @ y) / 0.36
-    return np.argsort(-related, kind="stable")[:MAX_CURVES]
+    return np.argsort(-related, kind="stable")[:most]

@@ -14,6 +14,8 @@ from foldbook.families.additive.solver import Posterior
 
 #: The weakest terms go, until together they amount to this share of the fit's own variance.
 DISPENSABLE = 0.04
+#: An interaction also goes if it explains less than this many rows' worth of noise.
+FAINT = 3.0
 #: A knot goes if the term without it is within this many standard errors.
 CURVE_TOLERANCE, PAIR_TOLERANCE = 0.5, 1.0
 
@@ -42,6 +44,9 @@ class Tidier:
         kept = np.empty(len(squares), bool)
         own_variance = self.design.noise * freedom / self.rows
         kept[order] = squares[order].cumsum() > DISPENSABLE * own_variance
+
+        faint = squares[count:] * self.rows < FAINT * self.design.noise
+        kept[count:] &= ~(faint & np.array([len(block.predictors) == 2 for block in blocks], bool))
 
         centres, slopes, errors = np.zeros((3, len(main.values)))
         centres[main.numbers] = main.centres
