@@ -75,8 +75,7 @@ def test_odd_exercises_are_answered_in_the_book_and_even_ones_marked_in_the_key(
     marked = re.split(r'exercise\("([\w-]+)"\)', source("key"))[1:]
     assert linked == answered == asked[::2] and marked[::2] == asked[1::2]
     for answer in marked[1::2]:
-        prose = sources.CELL.sub("", answer)
-        assert sum(map(int, re.findall(r" \((\d)\)", prose))) == 5, answer
+        assert sum(map(int, re.findall(r"\*\*\[(\d)\]\*\*", answer))) == 5, answer
 
 
 def test_every_label_is_used_once():

@@ -13,6 +13,7 @@ _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 _HOW = """\
 Run the cells in order, and say what you expect before you run each one.
 The chapter explains the results, and the tasks at the end are for you.
+Later cells reuse names such as `x` and `y`, so run a section again before you build on it.
 `teaching.load()` reads the `study.yml` that is beside this notebook, or else the gas bills."""
 
 
