@@ -132,7 +132,7 @@ def test_scikit_learn_is_optional(monkeypatch):
     assert "not installed" in paste([visible("k-fold")[-1][1]])
 
 
-@pytest.mark.parametrize("name", ["leave-one-out", "exact-bend", "nested", "answers"])
+@pytest.mark.parametrize("name", ["leave-one-out", "exact-bend", "nested", "scale", "answers"])
 def test_ours_is_foldbooks(name):
     pairs = re.findall(r"ours ([\d.]+),?\sfoldbook's ([\d.]*\d)", on_gas(name).printed)
     assert pairs and all(ours == theirs for ours, theirs in pairs)

@@ -61,3 +61,12 @@ def test_the_gas_bills_stand_in_with_a_reason(study_of, columns, settings, needs
 def test_refusals(study_of, x, settings, why):
     with pytest.raises(FoldbookError, match=why):
         study_of({"x": x, "other": 1 + X // 10, "y": NOISE}, f"y: y\n{settings}")
+
+
+def test_the_lesson_has_no_gaps_and_fits_y_itself(study_of):
+    other = np.where(X < 3, np.nan, NOISE[::-1])
+    columns = {"x": X, "other": other, "y": np.exp(X / 8 + NOISE / 5)}
+    data = study_of(columns, "format: 2\ny: y\nfeatures: [x, other]\nscale: log\nblanks: fill")
+    assert data.X.shape == (37, 2) and sorted(data.X[:, 1]) == pytest.approx(sorted(other[3:]))
+    found = data.study.diagnostics
+    assert found.fitted + found.residuals == pytest.approx(data.y)

@@ -3,6 +3,7 @@
 CI builds and checks the real chapters.
 """
 
+import json
 import shutil
 from tempfile import gettempdir
 
@@ -107,7 +108,13 @@ def built(tmp_path_factory):
     study.write_text("data: mine.csv\ny: toast\ndegrees: 1:3\n")
     typed = [study, "--x", "marmalade", "--title", TITLE, "--author", AUTHOR]
     typed += [each for name in ("out", "source", "key") for each in (f"--{name}", folder / name)]
+    stranger = json.dumps({"argv": ["no-such-python"], "display_name": "", "language": "python"})
+    for name in ("another", "python3"):  # kernels of the user's, which the book must pass over
+        (folder / "jupyter" / "kernels" / name).mkdir(parents=True)
+        (folder / "jupyter" / "kernels" / name / "kernel.json").write_text(stranger)
     with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JUPYTER_DATA_DIR", str(folder / "jupyter"))
+        patch.setenv("JUPYTER_PATH", str(folder / "jupyter"))
         patch.setattr(bundled, "root", lambda: root)
         assert main(["book", *map(str, typed)]) == 0
     return folder

@@ -1,6 +1,7 @@
 """The data options that the book and the handout share."""
 
 import argparse
+from collections.abc import Collection
 from pathlib import Path
 
 from foldbook import bundled
@@ -12,7 +13,9 @@ from foldbook.options.declared import DECLARED
 _OFFERED = [name for name in DECLARED if name not in ("by", "to", "jobs")]
 
 
-def add_course_arguments(parser: argparse.ArgumentParser, out: str) -> None:
+def add_course_arguments(
+    parser: argparse.ArgumentParser, out: str, without: Collection[str] = ()
+) -> None:
     parser.add_argument(
         "--out", metavar="DIR", type=Path, default=out, help=f"the folder (default: {out})"
     )
@@ -23,7 +26,7 @@ def add_course_arguments(parser: argparse.ArgumentParser, out: str) -> None:
         "study", metavar="STUDY", nargs="?", help="a study file (.yml) (default: the gas bills)"
     )
     parser.add_argument("--data", metavar="FILE", help="a table; without a study file, give --y")
-    add_arguments(parser, _OFFERED)
+    add_arguments(parser, [name for name in _OFFERED if name not in without])
 
 
 def chosen_study(given: argparse.Namespace) -> tuple[Path, Options]:

@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import yaml
 
@@ -17,10 +16,11 @@ from foldbook.options import Options
 from foldbook.options.declared import READING
 from foldbook.publishing import quarto
 from foldbook.publishing.output import publish
+from foldbook.publishing.scratch import scratch_folder
 from foldbook.studies.analysis import Analysis
 from foldbook.studies.study_file import study_file_text
 from foldbook.tables import read_table
-from foldbook.teaching.book.lesson import check_suitable
+from foldbook.teaching.book.lesson import PINNED, check_suitable
 from foldbook.views.markdown import escape
 
 PDF, KEY = "foldbook.pdf", "key.pdf"
@@ -66,10 +66,11 @@ def build_book(
     for flag, folder, held in (("--source", source, "whole table"), ("--key", key, "answers")):
         if folder is not None and folder.resolve().is_relative_to(out.resolve()):
             raise FoldbookError(f"{flag} holds the {held}, so choose a folder outside --out.")
+    options = options.updated(**PINNED)
     with ExitStack() as together:
         stage = together.enter_context(publish(out, ["index.html", PDF], product="book"))
         key_stage = key and together.enter_context(publish(key, [KEY], product="book-key"))
-        project = Path(together.enter_context(TemporaryDirectory(prefix="foldbook-")))
+        project = together.enter_context(scratch_folder())
         # Run the study once, so that bad data is refused in plain words before Quarto starts.
         cells = read_table(table, **{name: getattr(options, name) for name in READING})
         check_suitable(Analysis.run(prepare(cells, options)))

@@ -5,7 +5,7 @@ import textwrap
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -28,6 +28,8 @@ from foldbook.wording import SUPERSCRIPTS, listing
 #: Degrees Fahrenheit: the customary base of heating degree days.
 HEATING_BASE = 65
 MOST_POWERS = 12
+#: The chapters fit y itself, and work on arrays with no gaps.
+PINNED: dict[str, Any] = {"scale": "linear", "blanks": "drop"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -176,6 +178,8 @@ def load(
 ) -> Lesson:
     """The table that the book works on, with its test split and folds.
 
+    Whatever the study file says, y keeps its own scale and rows with a blank are dropped.
+
     Args:
         study_file: By default `study.yml` in the working folder, or else the gas bills.
         needs: With "a bend", the gas bills stand in for a table that cannot hold a bent line,
@@ -188,7 +192,7 @@ def load(
     """
     nearby = Path("study.yml")
     study_file = study_file or (nearby if nearby.is_file() else bundled.book_study_file())
-    check_suitable(study := api.study(study_file, extras=True))
+    check_suitable(study := api.study(study_file, extras=True, **PINNED))
     table, options = api.resolve(study_file, None, {})
     roles = (options.y, options.x, options.features)
     lesson = Lesson(study, bundled.is_gas(table) and roles == ("ccf", "temp", None))
