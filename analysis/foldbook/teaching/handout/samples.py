@@ -5,7 +5,6 @@ import math
 from dataclasses import dataclass
 from io import StringIO
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from foldbook.api import Study
 from foldbook.core.rows import Array
 from foldbook.datasets import Column, Dataset
 from foldbook.errors import FoldbookError
+from foldbook.publishing.scratch import scratch_folder
 from foldbook.studies.study_file import study_file_text
 from foldbook.tables import csv_text
 from foldbook.teaching.handout.settings import for_students
@@ -34,9 +34,9 @@ class Sample:
 
     def study(self, **changes: Any) -> Study:
         """Made from the files, as in the notebook, so that the key has the very same numbers."""
-        with TemporaryDirectory(prefix="foldbook-") as folder:
-            write_files(self.files, Path(folder))
-            return fb.study(Path(folder, STUDY), **changes)
+        with scratch_folder() as folder:
+            write_files(self.files, folder)
+            return fb.study(folder / STUDY, **changes)
 
 
 def draw_samples(data: Dataset, count: int) -> list[Sample]:
