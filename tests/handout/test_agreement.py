@@ -10,6 +10,7 @@ from foldbook.api import resolve
 from foldbook.datasets import prepare
 from foldbook.tables import read_table
 from foldbook.teaching.handout.kit import make_kit
+from foldbook.teaching.handout.samples import draw_samples
 from foldbook.teaching.handout.settings import check_options
 from foldbook.views.markdown import escape
 
@@ -76,11 +77,17 @@ def test_the_table_and_the_key_lead_to_the_reports_choice(table_of, kit_of, rows
     assert_agrees(kit_of(table, **options), fb.study(table, y="y", **options))
 
 
-@pytest.mark.parametrize("features", [None, "z"])
-def test_it_says_when_the_studys_polynomials_are_not_the_plain_ones(table_of, kit_of, features):
-    table = table_of().eval("y = y + 100")
-    handout = kit_of(table, x="x", features=features).pieces[0].document.markdown
-    assert ("not just the plain polynomials" in handout) == bool(features)
+@pytest.mark.parametrize("change", [{}, {"features": "z"}, {"scale": "log"}])
+def test_it_says_when_the_studys_polynomials_are_not_the_plain_ones(table_of, kit_of, change):
+    kit = kit_of(table_of().eval("y = y + 100"), **{"x": "x", "scale": "linear"} | change)
+    assert ("not just the plain polynomials" in kit.pieces[0].document.markdown) == bool(change)
+
+
+def test_a_code_that_the_user_keeps_as_a_number_stays_one(table_of, tmp_path):
+    table, file = table_of(), tmp_path / "table.csv"
+    table.assign(y=table.y.mask(table.index < 2, -9999)).to_csv(file, index=False)
+    study = fb.study(file, y="y", x="x", missing="none")
+    assert len(draw_samples(study.data, 1)[0].study().data) == len(study.data) == 60
 
 
 def test_a_family_that_one_far_row_would_excuse_is_marked(table_of, kit_of):

@@ -32,7 +32,7 @@ def for_students(data: Dataset, heading: dict[str, str]) -> Options:
     columns, options = (data.target, *data.columns), data.options
     labels = {heading[c.name]: short(c.label, _LONGEST_LABEL) for c in columns}
     return options.updated(
-        **dict.fromkeys(READING) | {"decimal": "point"},
+        **dict.fromkeys(READING) | {"decimal": "point", "missing": "none"},
         exclude=None,
         copies="keep",  # Pasted rows are gone already, and what is left ties honestly.
         y=heading[options.y],
