@@ -6,6 +6,7 @@ import logging
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
 
@@ -22,10 +23,11 @@ from foldbook.registry import FAMILIES
 from foldbook.studies.by_group import GroupedAnalysis
 from foldbook.studies.new_rows import Predicts, as_table
 from foldbook.studies.reported import Reported
+from foldbook.studies.stored import Stored
 from foldbook.studies.study_file import read_study_file, upgrade_note
 from foldbook.tables import Table
 from foldbook.tables.rules import ReadingRules
-from foldbook.views import groups, tables
+from foldbook.views import groups, reruns, tables, time_tables
 from foldbook.views.sentences import answer, choice
 from foldbook.views.sentences.presenter import presenter
 
@@ -44,6 +46,22 @@ class _Finished(Predicts):
     # The table's path and the options as the user spelled them, for the study file.
     _table: Path | None = None
     _asked: Options | None = None
+    # The table as it was read, and on a rerun the earlier results.
+    _cells: Table | None = None
+    _earlier: Stored | None = None
+
+    def compare(self: Any, old: Any) -> Any:
+        """What changed since an earlier study of the same target: see `changed` and `verdict`.
+
+        Args:
+            old: A study, the path of a report's folder or results.json, or what `load` returned.
+        """
+        return reruns.comparison(self, self._cells, reruns.stored_of(old))
+
+    @cached_property
+    def changes(self: Any) -> Any:
+        """On a rerun from a report's study file, `compare` with that report. Otherwise None."""
+        return self._earlier and reruns.on_rerun(self, self._cells, self._earlier)
 
     @property
     def reading(self: Any) -> ReadingRules:
@@ -71,7 +89,7 @@ class _Finished(Predicts):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Study(Reported, _Finished):
+class Study(_Finished, Reported):
     """A finished analysis of one table, as `study` returns it.
 
     `chosen`, `equation`, `expected_mse`, `bend`, `test` and `findings` hold the answer, and
@@ -87,13 +105,14 @@ class Study(Reported, _Finished):
         """One of the report's tables, with its numbers unrounded.
 
         Args:
-            name: "comparison", "curve", "test", "segments", "coefficients", "columns" or "dropped".
+            name: "comparison", "curve", "test", "segments", "coefficients", "columns" or "dropped";
+                with time, "shift" or "ahead".
             family: For "curve", a family other than the chosen one, or "bend-location".
         """
         if name == "curve":
             return tables.curve(choice.curve_of(self, family))
         own = {k: v for each in FAMILIES for k, v in presenter(each).tables().items()}
-        known = tables.BY_NAME | own
+        known = tables.BY_NAME | time_tables.BY_NAME | own
         if name not in known:
             advice = suggestion(name, [*known, "curve"])
             raise FoldbookError(f"There is no table {quoted(name)}. {advice}")
@@ -111,7 +130,8 @@ class Study(Reported, _Finished):
 
         Args:
             name: "fit", "held-out", "test", "curve", "ridge-path", "comparison", "profile",
-                "stability", "learning", "residuals", "qq" or "influence".
+                "stability", "learning", "residuals", "qq" or "influence"; with time, "shift",
+                "regimes" or "ahead".
             axes: Where to draw. By default pyplot opens a new figure.
             family: For "curve" and "stability", a family other than the chosen one, or
                 "bend-location".
@@ -138,7 +158,7 @@ class Study(Reported, _Finished):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class GroupedStudy(GroupedAnalysis, _Finished):
+class GroupedStudy(_Finished, GroupedAnalysis):
     """A study for each value of the `by` column, as `study` returns it.
 
     Attributes:
@@ -212,9 +232,13 @@ def study(
         raise FoldbookError("rivals do not combine with by. Study one group to compare them.")
     if not isinstance(rivals or {}, Mapping):
         raise FoldbookError('rivals must map names to regressors, as {"forest": forest} does.')
-    if asked.by:
-        return replace(GroupedStudy.run(table, asked, Study), _table=path, _asked=asked)
-    return replace(Study.run(prepare(table, asked), rivals), _table=path, _asked=asked)
+    earlier = reruns.beside(Path(study_file).expanduser()) if study_file else None
+    done = (
+        GroupedStudy.run(table, asked, Study)
+        if asked.by
+        else Study.run(prepare(table, asked), rivals)
+    )
+    return replace(done, _table=path, _asked=asked, _cells=table, _earlier=earlier)
 
 
 def resolve(source: Any, data: Any, options: dict[str, Any]) -> tuple[Any, Options]:

@@ -26,6 +26,7 @@ def add_to(commands: Any) -> None:
 def _run(given: argparse.Namespace) -> None:
     from foldbook import api
     from foldbook.publishing.report import STUDY_FILE, check_report_folder, default_folder
+    from foldbook.views.markdown import one_line
     from foldbook.views.sentences.answer import summary
 
     source = Path(given.source).expanduser()
@@ -36,5 +37,7 @@ def _run(given: argparse.Namespace) -> None:
     check_report_folder(out, options, table)
     study = api.study(source, data=given.data, **options_in(given))
     files = study.report(out)
+    if study.changes:
+        print(one_line(study.changes.verdict))
     print(study.headline, *(f"- {remark}" for remark in summary(study)), sep="\n")
     print(f"Wrote {', '.join(file.name for file in files)} in {files[0].parent}")

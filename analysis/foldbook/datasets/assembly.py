@@ -96,6 +96,7 @@ def prepare(table: Table, options: Options) -> Dataset:
         weights=weights,
         groups=_groups(sieve, options.group) if options.group else None,
         times=sieve.kept(table.numbers(options.time)) if options.time else None,
+        time=_time(table, options, options.time) if options.time else None,
         values=tuple(values),
         reading=table.rules_for(
             {name: numeric_kind(table, role, name) for role, name in numeric_roles(options)} | kinds
@@ -181,6 +182,11 @@ def _on_blanks(sieve: Sieve, column: Column) -> list[str]:
         for rows, reason in faults(sieve.table, column.name, column.kind)
         if (count := int(np.count_nonzero(rows & sieve.keep)))
     ]
+
+
+def _time(table: Table, options: Options, name: str) -> Column:
+    kind = numeric_kind(table, "time", name)
+    return Column(name, kind, options.labels.get(name, "date" if "," in name else name))
 
 
 def _groups(sieve: Sieve, name: str) -> np.ndarray:

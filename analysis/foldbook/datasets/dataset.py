@@ -49,6 +49,7 @@ class Dataset:
     weights: np.ndarray | None
     groups: np.ndarray | None
     times: np.ndarray | None
+    time: Column | None
     values: tuple[np.ndarray, ...]
     reading: ReadingRules
 

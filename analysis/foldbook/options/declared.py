@@ -126,6 +126,13 @@ class Options:
     time: str | None = option(
         p.joined_texts, "COL", "test on the latest rows and validate forward; may be year,month"
     )
+    calendar: str = option(
+        p.choice("auto", "none"),
+        "USE",
+        "auto offers a date's month, weekday and hour as predictors, kept if validation wants "
+        "them; none does not (default: auto)",
+        "auto",
+    )
     by: str | None = option(p.text, "COL", "run one study for each value of this column")
     extras: bool | None = option(
         p.switch, "", "add stability and the learning curve (default: on, except with --by)"

@@ -17,6 +17,7 @@ from foldbook.options import Options
 from foldbook.options.spelling import quoted
 from foldbook.registry import FAMILIES, Entry
 from foldbook.storage import plain
+from foldbook.studies.change_records import GroupChanges
 from foldbook.studies.predictor import GroupPredictor
 from foldbook.studies.reported import Reported, header_of
 from foldbook.studies.results import GroupedResults, RowCounts
@@ -69,11 +70,16 @@ class GroupedAnalysis:
         predictors = {label: group.predictor for label, group in self.groups.items()}
         return GroupPredictor(str(self.options.by), predictors)
 
+    @property
+    def changes(self) -> GroupChanges | None:
+        """On a rerun, the comparison with the earlier study."""
+        return None
+
     @cached_property
     def results(self) -> GroupedResults:
         each = {label: group.results for label, group in self.groups.items()}
         counts = np.sum([astuple(one.rows)[1:] for one in each.values()], axis=0).tolist()
-        return GroupedResults(RowCounts(self.rows_read, *counts), self.failed, each)
+        return GroupedResults(RowCounts(self.rows_read, *counts), self.failed, each, self.changes)
 
     def to_dict(self) -> dict[str, Any]:
         """What results.json holds."""

@@ -13,6 +13,7 @@ FORMAT_1_DEFAULTS = {
     "scale": "linear",
     "blanks": "drop",
     "others": "none",
+    "calendar": "none",
 }
 
 

@@ -12,16 +12,28 @@ from foldbook.families.bent_line.fit import BendRecord
 from foldbook.options import Options
 from foldbook.storage import plain
 from foldbook.studies import results as r
-from foldbook.studies.analysis import Analysis
+from foldbook.studies.change_records import Changes
 from foldbook.studies.findings import Finding, find
 from foldbook.studies.migration import FORMAT
+from foldbook.studies.profile import Profile
+from foldbook.studies.timed import Timed
+
+#: These are about the model alone, so they are moot where `predict` goes ahead in another way.
+_OF_THE_MODEL_ALONE = ("lost-the-test", "test-far-from-cv", "correlated-residuals")
 
 
-class Reported(Analysis):
+class Reported(Timed):
+    @property
+    def changes(self) -> Changes | None:
+        """On a rerun, the comparison with the earlier study."""
+        return None
+
     @cached_property
     def findings(self) -> tuple[Finding, ...]:
         """Things to watch for, most important first."""
-        return find(self)
+        carried = self.options.time and self.outlook and self.outlook.way != "regression"
+        moot = _OF_THE_MODEL_ALONE if carried or len(self.regimes) > 1 else ()
+        return tuple(finding for finding in find(self) if finding.kind not in moot)
 
     @cached_property
     def results(self) -> r.Results:
@@ -61,6 +73,10 @@ class Reported(Analysis):
             ),
             findings=self.findings,
             model=r.StoredModel.of(self.predictor),
+            shift=self.shift,
+            outlook=self.outlook,
+            profile=Profile.of(data),
+            changes=self.changes,
             rivals={
                 name: r.Rival(
                     nested.mse,

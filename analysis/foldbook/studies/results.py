@@ -12,7 +12,11 @@ from foldbook.inference.spread import Spread
 from foldbook.prepare import Preparation, Target
 from foldbook.prepare.target import Bounds, Scale
 from foldbook.storage import restored
+from foldbook.studies.change_records import Changes, GroupChanges
+from foldbook.studies.over_time.ahead import TimedPredictor, Timing
+from foldbook.studies.over_time.records import Outlook, Shift
 from foldbook.studies.predictor import Predictor
+from foldbook.studies.profile import Profile
 from foldbook.tables.rules import ReadingRules
 
 Interval = tuple[Number, Number]
@@ -133,6 +137,7 @@ class StoredModel:
     bounds: Bounds = (None, None)
     ratio: float = 1.0
     usual_variance: Number = None
+    timing: Timing | None = None
 
     @classmethod
     def of(cls, predictor: Predictor) -> Self:
@@ -152,6 +157,7 @@ class StoredModel:
             model.target.bounds,
             model.target.ratio,
             predictor.usual_variance,
+            timing=predictor.timing if isinstance(predictor, TimedPredictor) else None,
         )
 
     def predictor(self) -> Predictor:
@@ -160,9 +166,10 @@ class StoredModel:
         fit, *others = (restored(kind, one, inputs=inputs) for one in (self.fit, *self.replicates))
         target = Target(self.target, self.per, self.scale, self.bounds, self.ratio)
         model = Model(preparation, target, self.family, fit)
-        return Predictor(
+        plain = Predictor(
             model, self.spread, tuple(others), self.clustering, self.reading, self.usual_variance
         )
+        return TimedPredictor.of(plain, self.timing) if self.timing else plain
 
 
 @dataclass(frozen=True)
@@ -192,6 +199,10 @@ class Results:
     findings: tuple[Finding, ...]
     model: StoredModel
     rivals: dict[str, Rival] = field(default_factory=dict)
+    shift: Shift | None = None
+    outlook: Outlook | None = None
+    profile: Profile | None = None
+    changes: Changes | None = None
 
 
 @dataclass(frozen=True)
@@ -199,3 +210,4 @@ class GroupedResults:
     rows: RowCounts
     failed: dict[str, str]
     groups: dict[str, Results]
+    changes: GroupChanges | None = None

@@ -24,7 +24,9 @@ class Stored(NamedTuple):
 
 def load(path: str | os.PathLike[str]) -> Predictor | GroupPredictor:
     """Open a results.json, or a report's folder, for `predict` and `total`."""
-    return read_results(path).predictor
+    stored = read_results(path)
+    vars(stored.predictor)["stored"] = stored  # For `Study.compare`.
+    return stored.predictor
 
 
 def read_results(path: str | os.PathLike[str]) -> Stored:

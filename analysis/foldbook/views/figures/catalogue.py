@@ -9,7 +9,7 @@ from foldbook.errors import FoldbookError
 from foldbook.options.spelling import quoted, suggestion
 from foldbook.registry import FAMILIES
 from foldbook.studies.analysis import Analysis
-from foldbook.views.figures import curve_figures, fit_figures
+from foldbook.views.figures import curve_figures, fit_figures, time_figures
 from foldbook.views.figures.drawing import Caption
 from foldbook.views.sentences import choice
 from foldbook.views.sentences.presenter import presenter
@@ -35,6 +35,7 @@ def draw(
             axes, study.diagnostics, data.lines, data.line_word
         ),
     }
+    figures |= {key: partial(figure, axes, study) for key, figure in time_figures.BY_NAME.items()}
     for own in (presenter(each).figures() for each in FAMILIES):
         figures |= {key: partial(figure, axes, study, bend) for key, figure in own.items()}
     if name not in figures:

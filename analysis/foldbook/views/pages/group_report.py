@@ -11,6 +11,7 @@ from foldbook.views import groups
 from foldbook.views.families import bent_line as bends
 from foldbook.views.figures import fit_figures
 from foldbook.views.figures.drawing import Caption, short
+from foldbook.views.pages import changes
 from foldbook.views.pages.page import Page, record, subtitle, title
 from foldbook.views.sentences import design
 from foldbook.views.sentences.quantities import family_name, sentences, target, titled
@@ -26,6 +27,7 @@ def group_report(study: GroupedAnalysis) -> Page:
         options.title or f"{title(first)}, by {options.by}",
         subtitle(study.source, plural(study.rows_read, "row")),
     )
+    changes.group_section(page, study)
     page.lead(groups.headline(study))
     page.say(groups.errors(study))
     if cautions := groups.cautions(study):

@@ -7,8 +7,10 @@ from foldbook.core import Curve
 from foldbook.studies.reported import Reported
 from foldbook.views import tables
 from foldbook.views.figures import curve_figures, fit_figures
+from foldbook.views.pages import changes, over_time
 from foldbook.views.pages.page import Page, Panel, compose, record, subtitle, title
 from foldbook.views.sentences import answer, checks, choice, design
+from foldbook.views.sentences.over_time import remarks
 from foldbook.views.sentences.presenter import presenter
 from foldbook.views.sentences.quantities import family_name, sentences, squared, target
 from foldbook.wording import p_value, plural
@@ -19,7 +21,16 @@ MOST_WRITTEN_TERMS, MOST_ROWS = 16, 24
 def report(study: Reported) -> Page:
     data = study.data
     page = Page(title(study), subtitle(data.source, plural(len(data), "row")))
-    sections = (_answer, _data, _tuning, _comparison, _firmness, _test)
+    sections = (
+        changes.section,
+        _answer,
+        over_time.section,
+        _data,
+        _tuning,
+        _comparison,
+        _firmness,
+        _test,
+    )
     own = [presenter(name).section for name in study.families]
     for section in (*sections, *own, _diagnostics, _coefficients):
         section(page, study)
@@ -32,6 +43,7 @@ def report(study: Reported) -> Page:
 def _answer(page: Page, study: Reported) -> None:
     page.lead(answer.headline(study))
     page.say(not study.is_mean and answer.shape(study), answer.error(study))
+    page.say(*remarks(study))
     if 0 < (terms := len(study.model.terms())) <= MOST_WRITTEN_TERMS:
         page.quote(study.equation)
         page.say(answer.equation_key(study))

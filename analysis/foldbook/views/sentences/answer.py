@@ -7,8 +7,9 @@ import numpy as np
 from foldbook.studies.analysis import Analysis
 from foldbook.studies.by_group import GroupedAnalysis
 from foldbook.studies.reported import Reported
+from foldbook.studies.timed import Timed
 from foldbook.views.markdown import one_line
-from foldbook.views.sentences import choice, design
+from foldbook.views.sentences import choice, design, over_time
 from foldbook.views.sentences.presenter import presenter
 from foldbook.views.sentences.quantities import amount, amounts, level, sentences, target, the
 from foldbook.wording import listing, percent, plural
@@ -18,6 +19,8 @@ MOST = 3
 
 def headline(study: Analysis) -> str:
     """The whole answer in one sentence."""
+    if isinstance(study, Timed) and (timed := over_time.headline(study)):
+        return timed
     y = target(study)
     error, baseline = (amount(e.estimate**0.5, y) for e in (study.expected_mse, study.baseline_mse))
     if len(study.families) == 1:
@@ -133,6 +136,6 @@ def summary(study: Reported | GroupedAnalysis) -> list[str]:
         said = [f"No model for {study.options.by} {name}: {why}" for name, why in failed]
     else:
         every = [study]
-        said = [design.set_aside(study), choice.left_out(study)]
+        said = [*over_time.remarks(study), design.set_aside(study), choice.left_out(study)]
         said += [finding.message for finding in study.findings[:MOST]]
     return [one_line(remark) for remark in (*design.dropped(every, MOST), *said) if remark]

@@ -1,0 +1,1 @@
+"""What changed between an earlier study and one of a newer table."""
