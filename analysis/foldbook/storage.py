@@ -13,6 +13,8 @@ T = TypeVar("T")
 
 def plain(value: Any) -> Any:
     """Only what JSON has. A number that is not finite is null, and a field with no repr is left."""
+    if value is None or type(value) in (str, int, bool):
+        return value
     if isinstance(value, np.ndarray | np.generic):
         if value.dtype.kind != "f" or np.isfinite(value).all():
             return value.tolist()

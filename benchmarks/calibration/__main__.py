@@ -19,7 +19,10 @@ HERE = Path(__file__).parent
 def code_digest() -> str:
     """Results are kept under the code that made them, so that none can be stale."""
     package = Path(foldbook.__file__).parent
-    folders = [package / name for name in ("core", "models", "inference", "studies")]
+    folders = [
+        package / name
+        for name in ("prepare", "core", "families", "inference", "datasets", "studies")
+    ]
     files = [file for folder in folders for file in sorted(folder.rglob("*.py"))]
     files += [HERE / "designs.py", HERE / "runs.py"]
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:12]
@@ -31,15 +34,16 @@ def main() -> None:
     parser.add_argument(
         "--jobs", type=int, default=-1, help="worker processes (default: all cores)"
     )
+    parser.add_argument("--runs", type=int, default=1_000, help="for each design (default: 1000)")
     arguments = parser.parse_args()
     kept = HERE / ".results" / code_digest()
     kept.mkdir(parents=True, exist_ok=True)
     results = {}
     for design in (design for design in DESIGNS if arguments.only in design.name):
-        file = kept / f"{design.name}.json"
+        file = kept / f"{design.name}; {arguments.runs} runs.json"
         if not file.exists():
             print(design.name, file=sys.stderr)
-            runs = (delayed(run_once)(design, run) for run in range(design.runs))
+            runs = (delayed(run_once)(design, run) for run in range(arguments.runs))
             file.write_text(json.dumps(summarise(Parallel(arguments.jobs)(runs))))
         results[design] = json.loads(file.read_text())
     print(markdown(results))

@@ -1,4 +1,4 @@
-"""The simulated worlds. The noise has variance 1 throughout, and x is uniform from 0 to 10."""
+"""The simulated worlds. By default, the noise has variance 1 and x is uniform."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -27,6 +27,7 @@ class Truth:
     bends: tuple[float, ...] = ()
     choice: str | None = None
     options: dict[str, str] = field(default_factory=lambda: {"x": "x"})
+    predictors: int = 1
 
 
 def _bent(table: pd.DataFrame) -> pd.Series:
@@ -43,8 +44,9 @@ TRUTHS = {
         lambda t: ((t.iloc[:, :PREDICTORS] - 5) / np.sqrt(100 / 12)) @ WEIGHTS * np.sqrt(2),
         choice="ridge",
         options={},
+        predictors=PREDICTORS,
     ),
-    "20 unrelated": Truth(lambda t: 0 * t.x, choice="mean", options={}),
+    "20 unrelated": Truth(lambda t: 0 * t.x, choice="mean", options={}, predictors=PREDICTORS),
     "bent, covariates": Truth(
         lambda t: _bent(t) + 0.8 * t.z + 1.5 * (t.kind == "b"),
         (5,),
@@ -56,37 +58,56 @@ TRUTHS = {
     ),
     "bent, grouped": Truth(_bent, (5,), "bent-line", {"x": "x", "group": "site"}),
     "straight, grouped": Truth(lambda t: 0.5 * t.x, (), "line", {"x": "x", "group": "site"}),
+    "additive": Truth(
+        lambda t: np.abs(t.x - 5) + 1.5 * np.sin(0.7 * t.x2) + 0.3 * t.x3, (), "additive", {}, 5
+    ),
+    "interacting": Truth(
+        lambda t: 0.2 * (t.x - 5) * (t.x2 - 5) + 0.3 * t.x3, (), "additive", {}, 5
+    ),
+    "log-scale": Truth(lambda t: np.exp(0.2 * t.x + 0.15 * t.x2), (), None, {}, 5),
+}
+XS = {
+    "uniform": lambda random, n: random.uniform(0, 10, n),
+    "lognormal": lambda random, n: random.lognormal(0, 2, n),
+    "Pareto": lambda random, n: 3 * (1 + random.pareto(1.5, n)),
+    "five doses": lambda random, n: random.choice([0, 1, 2.5, 5, 10], n),
 }
 NOISES = ("even", "funnel", "t(5)")
 
 
 @dataclass(frozen=True)
 class Design:
+    """`twist` is a kind of x from `XS`, or "copies", "weights", "per" or "blanks"."""
+
     truth: str
     noise: str
     n: int = 100
-    runs: int = 1_000
+    twist: str = ""
 
     @property
     def name(self) -> str:
-        return f"{self.truth}; {self.noise}; {self.n}"
+        return "; ".join(filter(None, [self.truth, self.noise, str(self.n), self.twist]))
+
+    @property
+    def options(self) -> dict[str, str]:
+        return TRUTHS[self.truth].options | (
+            {self.twist: "w"} if self.twist in ("weights", "per") else {}
+        )
 
     def sample(self, n: int, random: np.random.Generator) -> tuple[pd.DataFrame, np.ndarray]:
-        """A table with y, and the true mean of each row."""
+        """A table with y, and each row's true mean and variance: of the rate, with `per`."""
         truth = TRUTHS[self.truth]
-        table = pd.DataFrame({"x": random.uniform(0, 10, n)})
-        if not truth.options:
-            shared, own = random.normal(size=(n, 1)), random.normal(size=(n, PREDICTORS))
+        table = pd.DataFrame({"x": XS.get(self.twist, XS["uniform"])(random, n)})
+        if truth.predictors > 1:
+            shared, own = random.normal(size=(n, 1)), random.normal(size=(n, truth.predictors))
             values = 10 * ndtr(np.sqrt(CORRELATION) * shared + np.sqrt(1 - CORRELATION) * own)
-            table = pd.DataFrame(values, columns=["x", *(f"x{j}" for j in range(2, 21))])
+            table = pd.DataFrame(
+                values, columns=["x", *(f"x{j + 2}" for j in range(own.shape[1] - 1))]
+            )
         if "features" in truth.options:
             table["z"] = 0.2 * table.x + random.normal(size=n)
             table["kind"] = random.choice(["a", "b", "c"], n)
-        noise = (
-            random.standard_t(5, n) * np.sqrt(0.6)
-            if self.noise == "t(5)"
-            else random.normal(size=n)
-        )
+        noise = self._noise(n, random)
         if "group" in truth.options:
             site, sites = np.arange(n) // GROUP_SIZE, n // GROUP_SIZE
             table["site"] = site
@@ -95,13 +116,27 @@ class Design:
                 np.sqrt(1 - GROUP_SHARE) * noise
                 + np.sqrt(GROUP_SHARE) * random.normal(size=sites)[site]
             )
-        mean = truth.mean(table).to_numpy()
-        table["y"] = mean + self.spread(table.x.to_numpy()) * noise
-        return table, mean
+        mean, spread = truth.mean(table).to_numpy(), np.ones(n)
+        if self.noise == "funnel":  # six times as wide at one end as at the other
+            spread = (1 + 0.5 * table.x.to_numpy()) / np.sqrt(3.5**2 + 25 / 12)
+        if self.noise == "proportional":
+            spread = 0.3 * mean
+        if self.twist in ("weights", "per"):
+            table["w"] = random.uniform(0.25, 1.75, n)
+            spread = spread / np.sqrt(table.w.to_numpy())
+        table["y"] = (mean + spread * noise) * (table.w if self.twist == "per" else 1)
+        if self.twist == "blanks":
+            table["x3"] = table.x3.mask(random.uniform(size=n) < 0.2)
+        return table, np.array([mean, spread**2])
 
-    def spread(self, x: np.ndarray) -> np.ndarray:
-        """A funnel is six times as wide at one end as at the other."""
-        return (1 + 0.5 * x) / np.sqrt(3.5**2 + 25 / 12) if self.noise == "funnel" else 0 * x + 1
+    def _noise(self, n: int, random: np.random.Generator) -> np.ndarray:
+        if self.noise == "t(5)":
+            return random.standard_t(5, n) * np.sqrt(0.6)
+        if sigma := {"skewed": 0.6, "proportional": 0.3}.get(self.noise):
+            return np.expm1(sigma * random.normal(size=n) - sigma**2 / 2) / np.sqrt(
+                np.expm1(sigma**2)
+            )
+        return random.normal(size=n)
 
 
 _MAIN = list(TRUTHS)[:7]
@@ -116,4 +151,13 @@ DESIGNS = [
         for n in (40, 1_000)
         for truth, noise in (("flat", "t(5)"), ("straight", "funnel"), ("bent", "even"))
     ),
+    *(Design(truth, "even", 100, x) for x in list(XS)[1:] for truth in ("flat", "straight")),
+    *(Design(truth, "skewed") for truth in ("flat", "straight", "bent")),
+    *(Design(truth, "even", 100, "copies") for truth in ("flat", "bent")),
+    *(Design("bent", "even", 100, twist) for twist in ("weights", "per")),
+    *(Design(truth, "even", n) for n in (12, 20, 30) for truth in ("straight", "bent")),
+    Design("additive", "even", 200),
+    Design("additive", "even", 200, "blanks"),
+    Design("interacting", "even", 200),
+    Design("log-scale", "proportional", 200),
 ]

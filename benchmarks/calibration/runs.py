@@ -8,28 +8,40 @@ import pandas as pd
 import foldbook as fb
 from benchmarks.calibration.designs import TRUTHS, Design
 
-NEW_ROWS = 3_000
+NEW_ROWS, TOTALLED = 3_000, 30
 
 
 def run_once(design: Design, run: int) -> dict[str, float]:
     """What happened in one run. The true MSE is the known noise plus the squared bias."""
     truth = TRUTHS[design.truth]
     random = np.random.default_rng([zlib.crc32(design.name.encode()), run])
-    study = fb.study(design.sample(design.n, random)[0], y="y", **truth.options)
-    new, mean = design.sample(NEW_ROWS, random)
+    table = design.sample(design.n, random)[0]
+    if design.twist == "copies":
+        table = table.iloc[
+            random.permutation(np.arange(design.n).repeat(random.integers(1, 5, design.n)))
+        ]
+    study = fb.study(table, y="y", **design.options)
+    new, (mean, variance) = design.sample(NEW_ROWS, random)
     predicted = study.predict(new)
     covered = new.y.between(predicted.lower, predicted.upper)
-    true_mse = 1 + np.mean((predicted.prediction - mean) ** 2)
+    rates = predicted.prediction / (new.w if design.twist == "per" else 1)
+    true_mse = np.average(variance + (rates - mean) ** 2, weights=new.get("w"))
+    total = study.total(new[:TOTALLED]).iloc[0]
     low, high = study.expected_mse.interval
     outcome = {
         "chosen": study.chosen == truth.choice,
+        "mean": study.is_mean,
         "prediction": covered.mean(),
-        "noisiest": covered[new.x > 20 / 3].mean(),
+        "noisiest": covered[new.x >= new.x.quantile(2 / 3)].mean(),
+        "total": total.lower <= total.actual <= total.upper,
         "error": low <= true_mse <= high,
         "error_ratio": high / low,
-        "rejects": study.bend.p_value <= 0.05,
     }
-    if truth.bends:
+    if truth.choice is None:
+        outcome["chosen"] = study.model.target.scale == "log"
+    if study.bend:
+        outcome["rejects"] = study.bend.p_value <= 0.05
+    if truth.bends and study.bend:
         # Finding the wrong number of bends counts as a miss.
         intervals = np.array([bend.interval for bend in study.bend.bends])
         right = len(intervals) == len(truth.bends)

@@ -4,8 +4,10 @@ from benchmarks.calibration.designs import TRUTHS, Design
 
 COLUMNS = {
     "chosen": "right family",
+    "mean": "the mean",
     "prediction": "prediction interval",
     "noisiest": "in top third of x",
+    "total": "total of 30 rows",
     "error": "error interval",
     "error_ratio": "its upper ÷ lower",
     "rejects": "bend test rejects",
@@ -16,11 +18,14 @@ COLUMNS = {
 
 
 def targets(design: Design) -> dict[str, tuple[float, float]]:
-    """The range in which each measure should lie. There are none below 100 rows."""
+    """The range in which each measure should lie. Below 100 rows there is just one."""
     truth = TRUTHS[design.truth]
     if design.n < 100:
-        return {}
+        return {"prediction": (0.9, 1)}
     ranges = {"prediction": (0.93, 0.97), "noisiest": (0.9, 1), "error": (0.92, 1)}
+    ranges["total"] = (0.93, 1)
+    if design.twist in ("lognormal", "Pareto") and truth.choice == "line":
+        ranges["mean"] = (0, 0.01)
     if design.noise == "even" and design.n == 100:
         ranges["error_ratio"] = (1, 2.5)
     if truth.bends:
@@ -34,7 +39,9 @@ def targets(design: Design) -> dict[str, tuple[float, float]]:
 
 def misses(design: Design, summary: dict[str, float]) -> list[str]:
     return [
-        name for name, (low, high) in targets(design).items() if not low <= summary[name] <= high
+        name
+        for name, (low, high) in targets(design).items()
+        if not low <= summary.get(name, low) <= high
     ]
 
 
@@ -42,7 +49,11 @@ def markdown(results: dict[Design, dict[str, float]]) -> str:
     """Percentages, but for the ratio. A missed target is in bold, and says so."""
     lines = [["truth", "noise", "n", *COLUMNS.values()], ["---"] * 2 + ["--:"] * (len(COLUMNS) + 1)]
     for design, summary in results.items():
-        cells = [design.truth, design.noise, f"{design.n:,}"]
+        cells = [
+            ", ".join(filter(None, [design.truth, design.twist])),
+            design.noise,
+            f"{design.n:,}",
+        ]
         for name in COLUMNS:
             value = summary.get(name)
             text = (

@@ -128,6 +128,10 @@ class Family(ABC):
         """Inference of the family's own, on all rows. x was the best of `tried` columns."""
         return None
 
+    def to_describe(self, best: Any, rows: Rows) -> Any:
+        """The candidate to `inspect` when another family makes the predictions."""
+        return best
+
     def findings(self, fit: Any, rows: Rows, inspection: Any) -> Iterator[Finding]:
         """What to watch for when this family is chosen."""
         yield from ()

@@ -13,6 +13,8 @@ from foldbook.core.rows import Array, Rows
 # How far a curve may leave the range of y, as a share of that range.
 LEEWAY = 0.24
 SAMPLE, EXTREMES = 2_000, 50
+# Where to look, from 0 to 1: most closely at the ends, where a polynomial swings.
+_ACROSS = (1 - np.cos(np.linspace(0, np.pi, 120))) / 2
 
 
 def settle(
@@ -56,18 +58,19 @@ def landmarks_of(family: Family, rows: Rows) -> Array | None:
 
 def _continued(fit: Fit, rows: Rows | None) -> Fit:
     """Straight beyond the data, unless the curve is a law that the rows obey exactly."""
-    if rows is None or rows.is_exact(np.mean((rows.y - fit.at(rows.predictors)) ** 2)):
+    if (straight := fit.continued()) is fit or rows is None:
         return fit
-    return fit.continued()
+    return fit if rows.is_exact(np.mean((rows.y - fit.at(rows.predictors)) ** 2)) else straight
 
 
 def _is_pinned(model: Model, rows: Rows) -> bool:
     seen = np.unique(rows.x)
-    gaps = seen[:-1, None] + np.diff(seen)[:, None] * [0.15, 0.5, 0.85]
-    between = np.concatenate([gaps.ravel(), model.fit.outline(seen[0], seen[-1])])
+    between = np.concatenate(
+        [seen[0] + (seen[-1] - seen[0]) * _ACROSS, model.fit.outline(seen[0], seen[-1])]
+    )
     if not model.fit.is_determined(seen, between):
         return False
-    predictors = np.tile(rows.predictors.mean(axis=0), (len(between), 1))
+    predictors = np.zeros((len(between), 1)) + rows.predictors.mean(axis=0)
     predictors[:, 0] = between
     curve, (low, high) = model.at(predictors), _limits(rows)
     return bool(low <= curve.min() and curve.max() <= high)

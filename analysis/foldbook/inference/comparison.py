@@ -16,7 +16,7 @@ SHARED_TRAINING = 1.2
 # share of the rows' differences clipped: it is steady if it then exceeds so many standard errors.
 CLIPPED, STEADY = 0.05, 2.5
 # A gap in the bulk of the rows is a real cost above this share of their error, or DEVIANCE / n.
-REAL_COST, DEVIANCE = 0.01, 12
+REAL_COST, DEVIANCE = 0.01, 9
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def mean_of(values: Array, weights: Array | None = None, units: Array | None = N
     deviations = shares * (values - value)
     if units is not None:
         deviations, shares = np.bincount(units, deviations), np.bincount(units, shares)
-    count = np.count_nonzero(shares)
+    count = int(np.count_nonzero(shares))
     # Squares of squared errors could overflow, and this norm never takes them.
     se = dnrm2(deviations) * np.sqrt(count / max(count - 1, 1))
     return Mean(float(value), float(se), float(1 / (shares @ shares)))

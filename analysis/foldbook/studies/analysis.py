@@ -191,8 +191,9 @@ class Analysis:
             if type(family).inspect is not Family.inspect:
                 log.info("Looking closer: %s", name)
                 own = self.rows if name == self.chosen else self.inputs_for(family)[1]
+                best = self.candidate if name == self.chosen else family.to_describe(best, own)
                 found[name] = family.inspect(
-                    self.candidate if name == self.chosen else best,
+                    best,
                     own,
                     self.plan.units,
                     options.seed,

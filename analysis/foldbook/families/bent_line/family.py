@@ -138,6 +138,15 @@ class BentLine(Family):
     ) -> Any:
         return infer_bends(rows, self.shape(candidate), self.min_segment, units, seed, tried)
 
+    def to_describe(self, best: Any, rows: Rows) -> Any:
+        """More bends than cross-validation kept, if all the rows leave no doubt of them."""
+        counts = self.candidates(rows)
+        if self.parameter != COUNT or len(rows) > 5_000 or best == counts.max():
+            return best
+        counts, price = counts[counts >= best], 1 + 5 * np.log(len(rows)) / len(rows)
+        rss = self.solve_rows(rows, counts).train.value[0] + 1e3 * rows.rounding_mse * len(rows)
+        return counts.item(int(np.nanargmin(rss * price**counts)))
+
     def findings(self, fit: BentFit, rows: Rows, inspection: Any) -> Iterator[Finding]:
         if any(each.at_edge for each in inspection.bends):
             yield Finding(

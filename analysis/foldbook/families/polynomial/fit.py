@@ -65,7 +65,7 @@ class PolynomialFit(LeastSquaresFit):
         return self.weights @ basis(x, self.nodes, self.scales)
 
     def continued(self) -> Self:
-        return replace(self, straight_beyond=self.degree > 1)
+        return replace(self, straight_beyond=True) if self.degree > 1 else self
 
     def domain(self, inputs: Sequence[Input]) -> str:
         if not self.straight_beyond:
@@ -75,9 +75,9 @@ class PolynomialFit(LeastSquaresFit):
 
     def is_determined(self, seen: Array, between: Array) -> bool:
         """Repeats of an x show nothing of the shape beside it, so each distinct x counts once."""
-        at_seen, at_others = (self.design(x[:, None]) for x in (seen, between))
         if self.degree < 2 or len(seen) <= self.degree:
             return self.degree < 2
+        at_seen, at_others = (self.design(x[:, None]) for x in (seen, between))
         with np.errstate(all="ignore"):
             axes = np.linalg.solve(triangle(at_seen).T, at_others.T)
         return bool((axes**2).sum(axis=0).max() <= MOST_LEVERAGE)
