@@ -192,11 +192,12 @@ def hold_out_groups(groups: Array, test_size: float, *, seed: int = 0) -> Split:
     group = label_codes(groups, "groups")
     sizes, wanted = np.bincount(group), asked_count(len(group), test_size)
     tested, count = np.zeros(len(sizes), bool), 0
+    spare = len(sizes) - min(len(sizes) // 3, 5)  # The others must still make folds.
     for each in shuffles(len(sizes), seed)[0].argsort().tolist():
-        if count < wanted and count + sizes[each] <= 1.25 * wanted:
-            tested[each], count = True, count + sizes[each]
+        if spare and count < wanted and count + sizes[each] <= 1.25 * wanted:
+            tested[each], count, spare = True, count + sizes[each], spare - 1
     smallest = np.where(tested, len(group), sizes).argmin()
-    tested[smallest] |= abs(count + sizes[smallest] - wanted) < wanted - count
+    tested[smallest] |= spare > 0 and abs(count + sizes[smallest] - wanted) < wanted - count
     return Split(np.flatnonzero(~tested[group]), np.flatnonzero(tested[group]))
 
 

@@ -83,6 +83,10 @@ def _chance_of_a_tie(predictors: Array, y: Array, pattern: Array, counts: Array)
     order = np.lexsort((pattern, fitted))
     y, counts, rank = y[order], counts[order], np.cumsum(np.diff(pattern[order], prepend=0) != 0)
     noise = 1.05 * np.median(np.abs(np.diff(y - fitted[order])))
+    # Where the predictors take few values, rows meet by design, and may lie close to a curve.
+    levels = [np.unique(column) for column in shifted.T]
+    places = np.prod([1 + each[-1] / np.diff(each).min(initial=np.inf) for each in levels])
+    noise = min(noise, 0.03 * y.std()) if places < 3 * rank[-1] else noise
     values, value = np.unique(y, return_inverse=True)
     rounding = np.median(np.diff(values)) if len(values) > 1 else 1.0
     cells = dict(zip(zip(rank.tolist(), value.tolist(), strict=True), counts.tolist(), strict=True))

@@ -17,6 +17,8 @@ SHARED_TRAINING = 1.2
 CLIPPED, STEADY = 0.05, 2.5
 # A gap in the bulk of the rows is a real cost above this share of their error, or DEVIANCE / n.
 REAL_COST, DEVIANCE = 0.01, 9
+# A small sample lacks the rare large differences, so its margin is wider by this many over n.
+FEW = 12
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Comparison:
     Attributes:
         lowest: The eligible family with the lowest nested MSE.
         chosen: The simplest eligible family whose gap to it is within its margin.
-        margins: One paired standard error; or 0, if the bulk of the rows shows a real cost.
+        margins: About one paired standard error; or 0, if the bulk of the rows shows a real cost.
         differences: `differences[a, b]` is a's nested MSE minus b's, for every ordered pair.
     """
 
@@ -86,8 +88,10 @@ def compare(
     lowest = names[int(np.argmin([families[name].mse for name in names]))]
     gaps = {name: differences.get((name, lowest)) for name in names}
     lowest_of_ties = next(name for name, gap in gaps.items() if not gap or gap.estimate == 0)
+    wider = 1 + FEW / mean_of(losses[lowest], weights, units).units
     margins = {
-        name: gap.se if gap and (name, lowest) not in costly else 0.0 for name, gap in gaps.items()
+        name: wider * gap.se if gap and (name, lowest) not in costly else 0.0
+        for name, gap in gaps.items()
     }
     chosen = next(name for name, gap in gaps.items() if not gap or gap.estimate <= margins[name])
     return Comparison(lowest_of_ties, chosen, margins, differences)

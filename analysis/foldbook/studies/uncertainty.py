@@ -54,5 +54,6 @@ def unknown_variance(model: Model, predictors: Array, unknown: Mapping[str, Arra
         for values in tried:
             changed[:, own] = values
             predictions.append(model.at(changed))
-        variance[rows] += np.var(predictions, axis=0)
+        # Where training rows were blank too, held-out errors already hold a part of this.
+        variance[rows] += np.var(predictions, axis=0) * (0.5 if column.blanks == "flag" else 1)
     return variance
