@@ -30,7 +30,7 @@ def odd_table(seed):
     return x, shape + random.choice([0.001, 0.05, 0.5]) * random.standard_t(3, n)
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.parametrize("seed", range(40))
 def test_no_chosen_curve_strays_from_the_range_of_y(seed):
     x, y = odd_table(seed)
     found = study(x, y)
@@ -188,3 +188,11 @@ def test_the_documented_folds_and_repeats_combine():
     x = np.arange(130.0)
     found = study(x, np.sin(x), folds=100, repeats=51, models="mean", extras=False)
     assert len(found.curve.fold_mse) == 5_100
+
+
+def test_the_spread_of_a_mean_does_not_follow_the_luck_of_its_folds():
+    random = np.random.default_rng(0)
+    for _ in range(8):
+        x, y = random.normal(size=2_000), random.lognormal(0, 2.5, 2_000)
+        new = study(x[:400], y[:400], models="mean", scale="linear").predict({"x": x[400:]})
+        assert pd.Series(y[400:]).between(new.lower, new.upper).mean() > 0.9

@@ -64,7 +64,11 @@ def restates(values: Array, y: Array) -> bool:
     # A few rows can fall in order by chance, so then the function must be a familiar one.
     forms = [values, y, np.sqrt(y), np.log(y), 1 / y] if y.min() > 0 else [values, y]
     likeness = np.corrcoef([form / np.abs(form).max() for form in forms])[0, 1:] ** 2
-    return bool(len(y_steps) >= FEWEST_VALUES or likeness.max() > 0.99999)
+    # So can two trending series: in the order of the file, or one of them a year.
+    trends = np.ptp(np.sign(np.diff(values))) < 2 or (
+        1000 < values.min() < values.max() < 2200 and not (values % 1).any()
+    )
+    return bool((len(y_steps) >= FEWEST_VALUES and not trends) or likeness.max() > 0.99999)
 
 
 def _mixed(so_far: Array, values: Array) -> Array:

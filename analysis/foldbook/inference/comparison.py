@@ -48,13 +48,15 @@ class Comparison:
     Attributes:
         lowest: The eligible family with the lowest nested MSE.
         chosen: The simplest eligible family whose gap to it is within its margin.
-        margins: About one paired standard error; or 0, if the bulk of the rows shows a real cost.
+        margins: A paired standard error times `widening`, for a small sample; or 0, if the bulk
+            of the rows shows a real cost.
         differences: `differences[a, b]` is a's nested MSE minus b's, for every ordered pair.
     """
 
     lowest: str
     chosen: str
     margins: dict[str, float]
+    widening: float
     differences: dict[tuple[str, str], Difference]
 
 
@@ -94,7 +96,7 @@ def compare(
         for name, gap in gaps.items()
     }
     chosen = next(name for name, gap in gaps.items() if not gap or gap.estimate <= margins[name])
-    return Comparison(lowest_of_ties, chosen, margins, differences)
+    return Comparison(lowest_of_ties, chosen, margins, wider, differences)
 
 
 def _clipped(values: Array) -> Array:

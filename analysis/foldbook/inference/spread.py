@@ -67,6 +67,8 @@ def fit_spread(residuals: Array, predictions: Array, columns: Mapping[str, Array
         rank = sizes.argsort().argsort() - (len(sizes) - 1) / 2
         telling = max(columns, key=lambda name: _trend(columns[name], rank))
         positions[telling] = columns[telling]
+    if predictions.std() < 0.2 * residuals.std():
+        positions[None] = 0 * predictions  # They differ only as their folds do, as a mean's would.
     fits = {name: _log_scale(sizes, position) for name, position in positions.items()}
     # The best of many columns fits by chance, and out-of-fold predictions are noisy themselves.
     losses = {name: fit[2] + (np.log(len(columns)) if name else 2) for name, fit in fits.items()}
