@@ -259,7 +259,8 @@ class Analysis:
             model=self.model,
             spread=self.held_out.spread(self.data),
             replicates=replicates,
-            usual_variance=float(np.median(variances)),
+            # Many held-out errors already span all but the most unusual leverages.
+            usual_variance=float(np.quantile(variances, min(0.9, 0.45 + len(self.data) / 250))),
             clustering=self.held_out.clustering,
             reading=self.data.reading,
         )

@@ -32,7 +32,7 @@ class Predictor(Predicts):
     Attributes:
         replicates: The model refitted without each of several blocks of rows.
         clustering: How much correlation between rows inflates the variance of a total.
-        usual_variance: That of the fit at an average row, which held-out errors already hold.
+        usual_variance: That of the fit at an ordinary row, which held-out errors already hold.
             None in a model of format 1, whose intervals are of the noise alone.
     """
 
