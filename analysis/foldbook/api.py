@@ -105,8 +105,8 @@ class Study(_Finished, Reported):
         """One of the report's tables, with its numbers unrounded.
 
         Args:
-            name: "comparison", "curve", "test", "segments", "coefficients", "columns" or "dropped";
-                with time, "shift" or "ahead".
+            name: "comparison", "importance", "effects", "errors", "curve", "test", "segments",
+                "slopes", "coefficients", "columns" or "dropped"; with time, "shift" or "ahead".
             family: For "curve", a family other than the chosen one, or "bend-location".
         """
         if name == "curve":
@@ -125,17 +125,20 @@ class Study(_Finished, Reported):
         *,
         family: str | None = None,
         bend: int = 0,
+        column: str | None = None,
     ) -> Axes:
         """Draw one of the report's figures, and return its axes.
 
         Args:
-            name: "fit", "held-out", "test", "curve", "ridge-path", "comparison", "profile",
-                "stability", "learning", "residuals", "qq" or "influence"; with time, "shift",
-                "regimes" or "ahead".
+            name: "fit", "importance", "effects", "held-out", "test", "curve", "ridge-path",
+                "comparison", "profile", "stability", "learning", "residuals", "qq" or "influence";
+                with time, "shift", "regimes" or "ahead".
             axes: Where to draw. By default pyplot opens a new figure.
             family: For "curve" and "stability", a family other than the chosen one, or
                 "bend-location".
             bend: For "profile", which bend, counting from 0.
+            column: For "effects", one predictor. Otherwise the axes are divided among those that
+                matter, and the first is returned.
         """
         from foldbook.views import style  # Only figures need matplotlib.
         from foldbook.views.figures import catalogue
@@ -144,8 +147,10 @@ class Study(_Finished, Reported):
             from matplotlib import pyplot
 
             with style.styled():
-                axes = pyplot.subplots(figsize=(style.WIDTH, 3.4), layout="constrained")[1]
-        catalogue.draw(axes, self, name, family, bend)
+                axes = pyplot.subplots(
+                    figsize=catalogue.size(self, name, column), layout="constrained"
+                )[1]
+        catalogue.draw(axes, self, name, family, bend, column)
         return axes
 
     def __repr__(self) -> str:

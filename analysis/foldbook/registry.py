@@ -17,11 +17,11 @@ class Entry(NamedTuple):
 #: From the simplest to the most flexible: the order in which close results are settled.
 FAMILIES = {
     "mean": Entry("polynomial.family:Mean", "polynomial:MeanPresenter", "always"),
-    "line": Entry("polynomial.family:Line", "polynomial:PolynomialPresenter", "always"),
+    "line": Entry("polynomial.family:Line", "polynomial:LinePresenter", "always"),
     "ridge": Entry("ridge.family:Ridge", "ridge:RidgePresenter"),
     "bent-line": Entry("bent_line.family:BentLine", "bent_line:BentLinePresenter"),
     "polynomial": Entry("polynomial.family:Polynomial", "polynomial:PolynomialPresenter"),
-    "additive": Entry("additive.family:Additive"),
+    "additive": Entry("additive.family:Additive", "additive:AdditivePresenter"),
 }
 
 

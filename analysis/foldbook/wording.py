@@ -99,15 +99,10 @@ def _power(value: float, digits: int) -> int:
     return int(f"{value:.{digits - 1}e}".partition("e")[2])
 
 
-def rounded(value: float, digits: int = 3) -> float:
-    """The value, less any whole digits that are not significant.
-
-    >>> rounded(15_673.2), rounded(19.949)
-    (15700.0, 19.949)
-    """
-    return float(f"{value:.{digits}g}") if abs(value) >= 10**digits else value
-
-
 def roughly(value: float, digits: int = 3) -> str:
-    """An estimate, to no more than `digits` significant figures."""
-    return number(rounded(value, digits), digits)
+    """An estimate, to no more than `digits` significant figures.
+
+    >>> roughly(15_673.2), roughly(19.949)
+    ('15,700', '19.9')
+    """
+    return number(float(f"{value:.{digits}g}") if abs(value) >= 10**digits else value, digits)

@@ -1,4 +1,7 @@
-"""Things to watch for, each with a remedy. Thresholds are strict, so clean data gets none."""
+"""Things to watch for. Thresholds are strict, so clean data gets none.
+
+A message is for a reader with no statistics. Lines, options and terms of art go in its remedy.
+"""
 
 from collections.abc import Iterator
 
@@ -23,9 +26,11 @@ def copy_of_target(analysis: Analysis) -> Iterator[Finding]:
             if share > 0.999:
                 yield Finding(
                     "copy-of-target",
-                    f"{column.name} looks like a copy of the target: a straight line in it "
-                    f"explains {percent(share, 1)} of the variance of {data.target.name}.",
-                    "If it is computed from the target, or unknown when you predict, leave it out.",
+                    f"The column {column.name} looks like a copy of the target, so the errors "
+                    "here may be too good to be true.",
+                    f"A straight line in it explains {percent(share, 1)} of the variance of "
+                    f"{data.target.name}. If it is computed from the target, or unknown when you "
+                    "predict, leave it out.",
                 )
 
 
@@ -44,14 +49,17 @@ def far_value(analysis: Analysis) -> Iterator[Finding]:
             skewed = values.min() > 0 and np.divide(*np.percentile(values, [75, 25])) > 10
             yield Finding(
                 "far-value",
-                f"{data.line_word.capitalize()} {line} lies far from every other row in "
-                f"{column.name}, and supplies {percent(share)} of that column's variance. It can "
-                "decide the choice of model alone.",
-                "The column spans several powers of ten: add its logarithm to the table and use "
-                "that, perhaps with the logarithm of the target."
-                if skewed
-                else "Check it against the source. If it is a mistake, or beyond where you will "
-                "predict, list it under exclude in the study file.",
+                f"One row lies far from all the others in {column.name}, and could decide the "
+                "choice of model alone.",
+                f"It is {data.line_word} {line}, and supplies {percent(share)} of that column’s "
+                "variance. "
+                + (
+                    "The column spans several powers of ten: add its logarithm to the table and "
+                    "use that."
+                    if skewed
+                    else "Check it against the source. If it is a mistake, or beyond where you "
+                    "will predict, list it under exclude in the study file."
+                ),
                 (line,),
             )
 
@@ -69,18 +77,18 @@ def influential_rows(analysis: Analysis) -> Iterator[Finding]:
         lines = tuple(sorted(data.lines[checks.rows[rows]].tolist()))
         one, where = len(rows) == 1, listing(map(str, lines), most=6)
         distance = number(checks.cooks_distance[rows].max(), 2)
-        effect = (
-            f"{'moves' if one else 'move'} the fit more than any row should "
-            f"(Cook's distance {'' if one else 'up to '}{distance})"
+        evidence = (
+            f"Cook’s distance {'' if one else 'up to '}{distance}"
             if moves_fit[rows].all()
-            else f"{'supplies' if one else 'supply'} "
-            f"{percent(squares[rows].sum() / squares.sum())} of the squared error"
+            else f"{percent(squares[rows].sum() / squares.sum())} of the squared error"
         )
         yield Finding(
             "influential-rows",
-            f"{data.line_word.capitalize()}{'' if one else 's'} {where} {effect}.",
-            f"Check {'it' if one else 'them'} against the source. Correct a mistake, or list it "
-            "under exclude in the study file; keep a true value.",
+            "One unusual row sways the result, and is worth checking."
+            if one
+            else f"{len(rows)} unusual rows sway the result, and are worth checking.",
+            f"Compare {data.line_word}{'' if one else 's'} {where} ({evidence}) with the source. "
+            "Correct a mistake, or list it under exclude in the study file; keep a true value.",
             lines,
         )
 
@@ -96,30 +104,41 @@ def correlated_residuals(analysis: Analysis) -> Iterator[Finding]:
         timed = data.times is not None
         yield Finding(
             "correlated-residuals",
-            f"Residuals of neighbouring rows {'in time' if timed else 'in the file'} are alike "
-            f"(correlation {number(correlation, 2)}), so the rows may not be independent.",
-            "The folds already respect time. A predictor that tracks the slow change may help."
+            "Errors come in runs over time, so a total of many predictions can be further off "
+            "than its parts suggest."
             if timed
-            else "If the rows are in time order use --time, and if they come in groups use "
-            "--group; shuffled folds flatter the model in both cases.",
+            else "Neighbouring rows in the file have similar errors, so the model may do worse on "
+            "truly new rows than it did here.",
+            f"The correlation of neighbouring residuals is {number(correlation, 2)}. "
+            + (
+                "The folds already respect time. A predictor that tracks the slow change may help."
+                if timed
+                else "If the rows are in time order use --time, and if they come in groups use "
+                "--group; shuffled folds flatter the model in both cases."
+            ),
         )
 
 
 def changing_spread(analysis: Analysis) -> Iterator[Finding]:
     checks = analysis.diagnostics
-    if checks.breusch_pagan is None or checks.breusch_pagan > 0.005:
+    # Errors that are even on another scale are uneven in the user's units.
+    scaled = analysis.model.target.scale != "linear"
+    if checks.breusch_pagan is None or (checks.breusch_pagan > 0.005 and not scaled):
         return
-    alone = analysis.x is not None and len(analysis.rows.inputs) == 1
-    position = analysis.rows.x[checks.rows] if alone else checks.fitted
-    thirds = np.array_split(checks.residuals[np.argsort(position, kind="stable")], 3)
+    rows = analysis.rows.take(checks.rows).in_units
+    predictions = analysis.model.at(rows.predictors)
+    alone = analysis.x is not None and len(rows.inputs) == 1
+    order = np.argsort(rows.x if alone else predictions, kind="stable")
+    thirds = np.array_split((rows.y - predictions)[order], 3)
     low, high = (float(np.sqrt(np.mean(third**2))) for third in thirds[::2])
     if max(low, high) > 1.5 * min(low, high):
-        along = analysis.rows.inputs[0].name if alone else "the predictions"
+        along = rows.inputs[0].label if alone else "the prediction"
         yield Finding(
             "changing-spread",
-            f"The spread changes: residuals are about {roughly(low, 2)} in the lowest third of "
-            f"{along} and {roughly(high, 2)} in the highest.",
-            "The intervals allow for this. Quote a prediction's own interval, not the RMSE.",
+            f"Errors are larger where {along} is {'high' if high > low else 'low'}, so no one "
+            "typical error fits every row.",
+            f"Residuals are about {roughly(low, 2)} in its lowest third and {roughly(high, 2)} in "
+            "its highest. The intervals allow for this: quote a prediction’s own, not the RMSE.",
         )
 
 
@@ -128,9 +147,10 @@ def collinearity(analysis: Analysis) -> Iterator[Finding]:
     if inflated:
         yield Finding(
             "collinearity",
-            f"{listing(inflated, most=5)} can {'each ' * (len(inflated) > 1)}be largely predicted "
-            "from the other predictors (variance inflation above 10).",
-            "Predictions are unharmed, but do not read one coefficient as that column's effect.",
+            "Some predictors overlap so much that their separate effects are uncertain. "
+            "Predictions are unharmed.",
+            f"Variance inflation is above 10 for {listing(inflated, most=5)}, so do not read one "
+            "coefficient as that column’s effect.",
         )
 
 
@@ -139,9 +159,9 @@ def lost_the_test(analysis: Analysis) -> Iterator[Finding]:
     if test and not analysis.is_mean and test.scores.mse > test.baseline.mse:
         yield Finding(
             "lost-the-test",
-            "On the test rows the chosen model did worse than the mean "
-            f"(RMSE {roughly(test.scores.rmse)} against {roughly(test.baseline.rmse)}).",
-            "Try it on more new rows before relying on it.",
+            "On the rows kept for a final test, the model did worse than the mean, so try it on "
+            "more new rows before relying on it.",
+            f"Its RMSE is {roughly(test.scores.rmse)}, against {roughly(test.baseline.rmse)}.",
         )
 
 
@@ -153,10 +173,10 @@ def edge_of_grid(analysis: Analysis) -> Iterator[Finding]:
         if lowest or curve.best == tried.max():
             yield Finding(
                 "edge-of-grid",
+                "The model is at the limit of the settings that were tried, so a better one may "
+                "lie beyond.",
                 f"The best {parameter}, {number(curve.best, trim=True)}, is the "
-                f"{'lowest' if lowest else 'highest'} that was tried, "
-                "so a better one may lie beyond.",
-                f"Widen {parameter.option}.",
+                f"{'lowest' if lowest else 'highest'}. Widen {parameter.option}.",
             )
 
 
@@ -177,10 +197,11 @@ def test_far_from_cv(analysis: Analysis) -> Iterator[Finding]:
     if cv and abs(np.log(test.scores.mse / cv)) > max(3.2 * spread, np.log(1.25)):
         yield Finding(
             "test-far-from-cv",
-            f"The test RMSE, {roughly(test.scores.rmse)}, is far "
-            f"{'above' if test.scores.mse > cv else 'below'} "
-            f"the cross-validated {roughly(cv**0.5)}.",
-            "Look for unusual rows, or a change over time. Do not shop for a kinder seed.",
+            f"The model did much {'worse' if test.scores.mse > cv else 'better'} on the rows kept "
+            "for a final test than on the others, so its typical error is less sure than it looks.",
+            f"The test RMSE is {roughly(test.scores.rmse)}, and the cross-validated one "
+            f"{roughly(cv**0.5)}. Look for unusual rows, or a change over time. Do not shop for a "
+            "kinder seed.",
         )
 
 

@@ -13,16 +13,16 @@ from foldbook.options import Options
 from foldbook.storage import plain
 from foldbook.studies import results as r
 from foldbook.studies.change_records import Changes
+from foldbook.studies.explained import Explained
 from foldbook.studies.findings import Finding, find
 from foldbook.studies.migration import FORMAT
 from foldbook.studies.profile import Profile
-from foldbook.studies.timed import Timed
 
 #: These are about the model alone, so they are moot where `predict` goes ahead in another way.
 _OF_THE_MODEL_ALONE = ("lost-the-test", "test-far-from-cv", "correlated-residuals")
 
 
-class Reported(Timed):
+class Reported(Explained):
     @property
     def changes(self) -> Changes | None:
         """On a rerun, the comparison with the earlier study."""
@@ -88,6 +88,7 @@ class Reported(Timed):
                 )
                 for name, nested in selection.rivals.items()
             },
+            **self.explanations,
         )
 
     def to_dict(self) -> dict[str, Any]:

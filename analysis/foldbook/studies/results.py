@@ -13,6 +13,7 @@ from foldbook.prepare import Preparation, Target
 from foldbook.prepare.target import Bounds, Scale
 from foldbook.storage import restored
 from foldbook.studies.change_records import Changes, GroupChanges
+from foldbook.studies.explanations import Effect, Errors, Importance, Interplay
 from foldbook.studies.over_time.ahead import TimedPredictor, Timing
 from foldbook.studies.over_time.records import Outlook, Shift
 from foldbook.studies.predictor import Predictor
@@ -203,6 +204,10 @@ class Results:
     outlook: Outlook | None = None
     profile: Profile | None = None
     changes: Changes | None = None
+    importance: tuple[Importance, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    interactions: tuple[Interplay, ...] = ()
+    errors: Errors | None = None
 
 
 @dataclass(frozen=True)

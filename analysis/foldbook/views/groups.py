@@ -1,27 +1,33 @@
 """Tables and sentences that sum up a study by group."""
 
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from foldbook.studies.by_group import GroupedAnalysis
 from foldbook.studies.reported import Reported
-from foldbook.views.families import bent_line as bends
-from foldbook.views.sentences.quantities import (
-    amount,
-    amounts,
-    bare,
-    family_name,
-    located,
-    sentences,
-    target,
-    the,
-)
-from foldbook.wording import listing, percent, plural, rounded
+from foldbook.views.sentences.presenter import presenter
+from foldbook.views.sentences.quantities import amount, amounts, family_name, sentences, target, the
+from foldbook.wording import MISSING, listing, percent, plural, roughly
 
-_BENDS = "bend (95% interval)"
+LOOK = "needs a look"
+WHY_LOOK = (
+    "A group needs a look if its error, as a share of its average, is over twice the median "
+    "group’s; if nothing beats its mean although most groups have a model; or if it has a warning "
+    "about its data that most groups lack."
+)
+# These are about the model's intervals and settings, and no reason to visit a meter.
+_MILD = ("changing-spread", "collinearity", "edge-of-grid", "bend-at-edge")
+
+
+class Row(NamedTuple):
+    """One group in the overview. A cell is its text, and the value that it sorts by."""
+
+    name: str
+    cells: dict[str, tuple[str, Any]]
+    concerns: list[str]
 
 
 def headline(study: GroupedAnalysis) -> str:
@@ -43,55 +49,66 @@ def errors(study: GroupedAnalysis) -> str:
     rmse, y = np.sqrt([group.expected_mse.estimate for group in groups]), target(groups[0])
     baseline = np.sqrt([group.baseline_mse.estimate for group in groups])
     return sentences(
-        f"On new rows, the root mean squared error (RMSE) of {y.label} runs from "
+        f"On new rows, the typical error (RMSE) in {y.label} runs from "
         f"{amounts([rmse.min(), rmse.max()], y)}.",
         f"Its median is {amount(np.median(rmse), y)}, against {amount(np.median(baseline), y)} for "
         "each group’s mean alone.",
     )
 
 
+def attention(study: GroupedAnalysis, rows: list[Row]) -> str:
+    """Which groups need a look."""
+    names = [row.name for row in rows if row.concerns]
+    if not names:
+        return "No group stands out from the others."
+    first = ", above all" if len(names) > 5 else ":"
+    return f"{plural(len(names), 'group needs', 'groups need')} a look{first} {listing(names[:5])}."
+
+
 def cautions(study: GroupedAnalysis) -> list[str]:
-    """Each kind of finding: the groups that have it, and the first of them in full."""
+    """Each kind of finding: how many groups have it, and what it is in the first of them."""
     by_kind: dict[str, dict[str, str]] = {}
     for name, group in study.groups.items():
         for finding in group.findings:
-            by_kind.setdefault(finding.kind, {})[name] = f"{finding.message} {finding.remedy}"
+            by_kind.setdefault(finding.kind, {})[name] = finding.message
     return [
         sentences(
             f"For {study.options.by} {first}: {found[first]}",
-            others and f"The same kind of warning applies to {listing(others, most=5)}.",
+            others and f"The same kind of warning applies to {listing(others, most=3)}.",
         )
         for found in by_kind.values()
         for first, *others in [found]
     ]
 
 
-def overview(study: GroupedAnalysis, most: int | None = None) -> pd.DataFrame:
-    """A row to read for each group. A bend is shown only where something supports it."""
+def overview(study: GroupedAnalysis) -> list[Row]:
+    """Those that need a look first; then by the error as a share of the average, largest first."""
+    groups, half = study.groups, len(study.groups) / 2
+    shares = {name: group.held_out.scores.cv_rmse or 0.0 for name, group in groups.items()}
+    kinds = Counter(kind for group in groups.values() for kind in _warnings(group))
+    usual, means = np.median(list(shares.values())), sum(g.is_mean for g in groups.values())
     rows = []
-    for name, group in list(study.groups.items())[:most]:
-        row = {"group": name, "rows": len(group.data), "model": family_name(group.chosen)}
-        if group.x and not study.options.x and len(group.data.columns) > 1:
-            row["x"] = group.x.name
-        row["RMSE"] = rounded(group.expected_mse.estimate**0.5)
-        if group.bend and group.x and bends.is_supported(group):
-            x = bare(group.x)
-            row[_BENDS] = "; ".join(
-                "{} ({}{})".format(
-                    *located(each.estimate, each.interval, x), ", open-ended" * any(each.open_ended)
-                )
-                for each in group.bend.bends
-            )
-        if study.options.flat:
-            scores = group.held_out.scores
-            row["base level"] = group.bend and group.bend.base_level
-            row["CV(RMSE)"] = scores.cv_rmse and percent(scores.cv_rmse, 1)
-            row["NMBE"] = scores.nmbe and percent(scores.nmbe, 1)
-        else:
-            row["mean’s RMSE"] = rounded(group.baseline_mse.estimate**0.5)
-        rows.append(row)
-    frame = pd.DataFrame(rows)
-    return frame[sorted(frame, key=lambda heading: heading == _BENDS)]
+    for name, group in groups.items():
+        concerns = ["large error"] * bool(shares[name] > 2 * usual > 1e-9)
+        concerns += ["no pattern"] * (group.is_mean and means < half)
+        concerns += [kind.replace("-", " ") for kind in _warnings(group) if kinds[kind] <= half]
+        rows.append(Row(name, _cells(group), concerns))
+    return sorted(rows, key=lambda row: (-len(row.concerns), -shares[row.name]))
+
+
+def headings(rows: list[Row]) -> list[str]:
+    return list(dict.fromkeys(heading for row in rows for heading in row.cells))
+
+
+def in_print(rows: list[Row]) -> pd.DataFrame:
+    """The overview as text."""
+    names = [heading for heading in headings(rows) if heading != "rows"]
+    frame = pd.DataFrame(
+        [[row.name, *(row.cells.get(name, (MISSING,))[0] for name in names)] for row in rows],
+        columns=["group", *names],
+    )
+    concerns = [", ".join(row.concerns) for row in rows]
+    return frame.assign(**{LOOK: concerns}) if any(concerns) else frame
 
 
 def results(study: GroupedAnalysis) -> pd.DataFrame:
@@ -101,6 +118,27 @@ def results(study: GroupedAnalysis) -> pd.DataFrame:
     frame = pd.DataFrame(rows).astype({"rows": "Int64"})
     last = [name for name in ("equation", "findings", "failed") if name in frame]
     return frame[[*frame.columns.drop(last), *last]]
+
+
+def _warnings(group: Reported) -> list[str]:
+    return list(dict.fromkeys(each.kind for each in group.findings if each.kind not in _MILD))
+
+
+def _cells(group: Reported) -> dict[str, tuple[str, Any]]:
+    scores, options, model = group.held_out.scores, group.options, family_name(group.chosen)
+    rmse = 0.0 if group.is_exact else group.expected_mse.estimate**0.5
+    cells: dict[str, tuple[str, Any]] = {"rows": (f"{len(group.data):,}", len(group.data))}
+    cells["model"] = model, model
+    if group.x and not options.x and len(group.data.columns) > 1:
+        used = group.curve.family.accepts == "curve"
+        cells["x"] = (group.x.name, group.x.name) if used else (MISSING, None)
+    cells["RMSE"] = roughly(rmse), rmse
+    shares = {"CV(RMSE)": scores.cv_rmse, "NMBE": scores.nmbe}
+    for heading, share in (
+        shares.items() if options.flat else [("share of average", scores.cv_rmse)]
+    ):
+        cells[heading] = MISSING if share is None else percent(share, 1), share
+    return cells | presenter(group.chosen).group_cells(group)
 
 
 def _numbers(group: Reported) -> dict[str, Any]:
@@ -119,14 +157,6 @@ def _numbers(group: Reported) -> dict[str, Any]:
         "equation": group.equation,
         "findings": " ".join(finding.kind for finding in group.findings),
     }
-    if group.bend is None or group.x is None:
-        return row
-    row["bend_p_value"] = group.bend.p_value
-    if group.options.flat:
-        row["base_level"] = group.bend.base_level
-    for j, bend in enumerate(group.bend.bends, 1):
-        places: Any = [bend.estimate, *bend.interval]
-        if group.x.kind == "date":
-            places = np.round(np.multiply(places, 86_400)).astype("datetime64[s]")
-        row |= zip((f"bend_{j}", f"bend_{j}_lower", f"bend_{j}_upper"), places, strict=True)
-    return row | {f"slope_{j}": slope.estimate for j, slope in enumerate(group.bend.slopes, 1)}
+    for name in group.families:
+        row |= presenter(name).group_numbers(group)
+    return row

@@ -23,7 +23,7 @@ _REREAD = re.compile(
     """,
     re.VERBOSE,
 )
-_PAGE_WIDTH = 92  # characters across a printed table
+_PAGE_WIDTH, _PHONE_WIDTH = 92, 42  # characters across a table
 _CELL_PADDING = 3
 _SLIMMEST = 9  # or Word, with its wider letters and margins, breaks a short heading
 _LONGEST_WORD = 20  # the themes break longer ones
@@ -81,16 +81,32 @@ def table(
     return Markup("\n\n".join([first, *(_pipe_table(part, "", "") for part in parts[1:])]))
 
 
+def is_wide(frame: pd.DataFrame, digits: int = 3) -> bool:
+    """Whether a phone has no room for the columns side by side."""
+    columns = [_Column(heading, values, digits, False) for heading, values in frame.items()]
+    return (
+        sum(max(each.narrowest - 1, 0 if each.numeric else 14) for each in columns) > _PHONE_WIDTH
+    )
+
+
+def cells(values: pd.Series, digits: int = 3) -> list[str]:
+    """A table's column as plain text."""
+    if is_float_dtype(values):
+        return wording.column(values.astype(float), digits)
+    return [_cell(value, digits) for value in values.astype(object)]
+
+
+def is_numeric(texts: list[str]) -> bool:
+    return all(re.fullmatch(r"[-−+<>≈ \d.,%×⁻⁰¹²³⁴-⁹∞–]*", text) for text in texts)
+
+
 class _Column:
     def __init__(self, heading: object, values: pd.Series, digits: int, raw: bool) -> None:
-        if is_float_dtype(values):
-            cells = wording.column(values.astype(float), digits)
-        else:
-            cells = [_cell(value, digits) for value in values.astype(object)]
-        numeric = all(re.fullmatch(r"[-−+<>≈ \d.,%×⁻⁰¹²³⁴-⁹∞–]*", cell) for cell in cells)
+        written = cells(values, digits)
+        self.numeric = is_numeric(written)
         write = one_line if raw else escape
-        self.lines = [write(heading), "--:" if numeric else ":--", *map(write, cells)]
-        texts = [one_line(text) for text in (heading, *cells)]
+        self.lines = [write(heading), "--:" if self.numeric else ":--", *map(write, written)]
+        texts = [one_line(text) for text in (heading, *written)]
         words = [word for text in texts for word in text.split()]
         longest = min(max(map(_width, words), default=1), _LONGEST_WORD)
         self.narrowest = _CELL_PADDING + longest

@@ -1,23 +1,33 @@
 """A study's tables, as DataFrames. Numbers stay numbers; `markdown.table` rounds them."""
 
+import math
 from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
 
 from foldbook import registry
-from foldbook.core import Curve, Rows
+from foldbook.core import Curve
 from foldbook.errors import FoldbookError
-from foldbook.studies.analysis import Analysis
+from foldbook.studies.explained import Explained
+from foldbook.studies.misses import contenders
 from foldbook.views.sentences import choice
 from foldbook.views.sentences.presenter import presenter
-from foldbook.views.sentences.quantities import bare, candidate, family_name, span, titled
-from foldbook.wording import listing, plural, rounded
+from foldbook.views.sentences.quantities import (
+    bare,
+    candidate,
+    family_name,
+    levels,
+    span,
+    target,
+    titled,
+)
+from foldbook.wording import fixed, listing, plural, roughly
 
 _NONE = (np.nan, np.nan)
 
 
-def columns(study: Analysis) -> pd.DataFrame:
+def columns(study: Explained) -> pd.DataFrame:
     """The target and the predictors, with their ranges on the rows used."""
     data, per = study.data, study.options.per
     rows = [
@@ -36,7 +46,7 @@ def columns(study: Analysis) -> pd.DataFrame:
     return frame.drop(columns="meaning") if frame["meaning"].equals(frame["column"]) else frame
 
 
-def dropped(study: Analysis) -> pd.DataFrame:
+def dropped(study: Explained) -> pd.DataFrame:
     """The rows left out, by reason, with the first few of their places in the file."""
     rows = [
         (each.reason, each.count, listing([*map(str, each.lines), *["more"] * more]))
@@ -59,27 +69,78 @@ def curve(scored: Curve) -> pd.DataFrame:
     )
 
 
-def comparison(study: Analysis) -> pd.DataFrame:
-    """Each family's errors, and its paired difference from the chosen one with a 95% interval."""
-    gaps, rows = choice.gaps(study), []
-    for name, nested in study.families.items():
+def comparison(study: Explained) -> pd.DataFrame:
+    """Each family's errors, and its paired gap in MSE to the chosen one, with an interval."""
+    gaps, roots, rows = choice.gaps(study), contenders(study), []
+    for name, nested in (study.families | study.selection.rivals).items():
         tuned, gap = nested.curve, gaps.get(name)
         best = candidate(tuned.family.parameter, tuned.best, study.x)
-        verdict = choice.standing(study, name)
-        difference = (gap.estimate, *gap.interval) if gap else (np.nan, *_NONE)
-        shown = None if name in registry.names("always") else best
-        rows.append((family_name(name), shown, tuned.best_mse, nested.mse, *difference, verdict))
-    for name, nested in study.selection.rivals.items():
-        difference, verdict = (
-            (gaps[name].estimate, *gaps[name].interval),
-            choice.standing(study, name),
+        untuned = name in (*registry.names("always"), *study.selection.rivals)
+        rows.append(
+            (
+                choice.called(study, name),
+                None
+                if untuned or (len(tuned.candidates) == 1 and isinstance(tuned.best, str))
+                else best,
+                tuned.best_mse,
+                nested.mse,
+                *((gap.estimate, *gap.interval) if gap else (np.nan, *_NONE)),
+                choice.standing(study, name),
+                *np.array([roots[name].cv, roots[name].nested], float),
+            )
         )
-        rows.append((name, None, nested.mse, nested.mse, *difference, verdict))
     headings = ["family", "best", "CV MSE", "nested MSE", "difference", "lower", "upper", "verdict"]
-    return pd.DataFrame(rows, columns=headings)
+    return pd.DataFrame(rows, columns=[*headings, "CV RMSE", "nested RMSE"])
 
 
-def test_scores(study: Analysis) -> pd.DataFrame:
+def importance(study: Explained) -> pd.DataFrame:
+    """How much the held-out RMSE grows without each predictor, with a 95% interval."""
+    rows = [(e.column, e.loss, *e.interval, ", ".join(e.shares_with)) for e in study.importance]
+    return pd.DataFrame(rows, columns=["predictor", "loss", "lower", "upper", "shares with"])
+
+
+def importance_in_print(study: Explained) -> pd.DataFrame:
+    """All to the precision of the largest loss, since a small one is known no more finely."""
+    ranked, columns = study.importance, study.probe.columns
+    largest = max(abs(each.loss) for each in ranked) or 1
+    decimals = 2 - math.floor(math.log10(largest))
+
+    def written(value: float) -> str:
+        if not -9 < decimals < 7:
+            return roughly(value, 2)
+        return fixed(round(value, decimals), max(decimals, 0))
+
+    return pd.DataFrame(
+        {
+            "predictor": [columns[each.column].label for each in ranked],
+            titled("RMSE grows by", target(study).unit): [written(each.loss) for each in ranked],
+            "95% interval": [" to ".join(map(written, each.interval)) for each in ranked],
+        }
+    )
+
+
+def effects(study: Explained) -> pd.DataFrame:
+    """The mean prediction at each setting of the predictors that matter, with its 95% band."""
+    rows = [
+        (each.column, *row)
+        for each in study.effects
+        for row in zip(each.settings, each.values, each.lower, each.upper, strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["predictor", "setting", "prediction", "lower", "upper"])
+
+
+def errors(study: Explained) -> pd.DataFrame:
+    """Held-out errors by range of the prediction, then for the levels where they are largest."""
+    found, y = study.errors, bare(target(study))
+    labels = {column.name: column.label for column in study.data.columns}
+    names = [f"predicted {' to '.join(levels(each.span or (), y))}" for each in found.by_range]
+    names += [f"{labels[str(each.column)]} = {each.level}" for each in found.by_level]
+    parts = zip(names, (*found.by_range, *found.by_level), strict=True)
+    rows = [(name, each.rows, each.rmse, each.bias) for name, each in parts]
+    return pd.DataFrame(rows, columns=["where", "rows", "RMSE", "bias"])
+
+
+def test_scores(study: Explained) -> pd.DataFrame:
     """The chosen model and the mean on the test rows. RSE is the relative squared error."""
     if study.test is None:
         raise FoldbookError("This study has no test set. Give it one with test_size.")
@@ -90,10 +151,18 @@ def test_scores(study: Analysis) -> pd.DataFrame:
     return frame
 
 
-def coefficients(study: Analysis) -> pd.DataFrame:
+def coefficients(study: Explained, ranked: bool = False) -> pd.DataFrame:
     """The equation's terms, with 95% intervals and p-values where those are valid."""
     tested, rows = {each.term: each for each in study.diagnostics.coefficients}, []
-    for term in study.model.terms():
+    terms = study.model.terms()
+    if ranked:
+        ranks = {each.column: rank for rank, each in enumerate(study.importance)}
+        terms.sort(
+            key=lambda t: max(
+                (ranks.get(f.input.column.name, len(ranks)) for f in t.factors), default=-1
+            )
+        )
+    for term in terms:
         value = term.coefficient
         inference = (*_NONE, np.nan)
         found = tested.get(term.text)
@@ -106,14 +175,16 @@ def coefficients(study: Analysis) -> pd.DataFrame:
     return frame.dropna(axis="columns", how="all")
 
 
-def estimates(frame: pd.DataFrame, rows: Rows | None = None) -> pd.DataFrame:
-    """A table of errors to print, in which 742,200,576 is 742,000,000 and rounding is 0."""
-    errors = frame.select_dtypes(float)
-    return frame.assign(**(errors.mask(rows.is_exact(errors), 0) if rows else errors).map(rounded))
+def in_print(frame: pd.DataFrame) -> pd.DataFrame:
+    """A table of errors as text, each to three figures: 742,200,576 is 742,000,000."""
+    return frame.assign(**frame.select_dtypes(float).map(roughly))
 
 
 BY_NAME = {
     "comparison": comparison,
+    "importance": importance,
+    "effects": effects,
+    "errors": errors,
     "test": test_scores,
     "coefficients": coefficients,
     "columns": columns,

@@ -2,7 +2,9 @@
 all:
   engine: markdown
   lang: en
-  filters: [{at: post-quarto, path: theme/document/blocks.lua}]
+  filters:
+    - {at: post-quarto, path: theme/document/blocks.lua}
+    - {at: post-quarto, path: theme/document/layout.lua}
 html:
   theme: none
   minimal: true

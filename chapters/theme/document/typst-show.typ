@@ -10,6 +10,11 @@
   body
 }
 
+// Figures two abreast, each row on one page. See layout.lua.
+#let cards(..items) = for pair in items.pos().chunks(2) {
+  block(breakable: false, spacing: 1.3em, grid(columns: (1fr, 1fr), column-gutter: 14pt, ..pair))
+}
+
 #show: look.with(title: [$title$])
 
 #block(below: 1.8em, width: 100%, inset: (bottom: 10pt), stroke: (bottom: 0.8pt + accent), {

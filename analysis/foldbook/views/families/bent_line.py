@@ -13,9 +13,12 @@ from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
 from foldbook.families.bent_line.intervals import FEWEST_UNITS, Bend
 from foldbook.studies.analysis import Analysis
-from foldbook.views.sentences.presenter import Presenter, course
+from foldbook.studies.explained import Explained
+from foldbook.views.sentences.presenter import Presenter, course, straight_name
 from foldbook.views.sentences.quantities import (
+    bare,
     exact_place,
+    fitted,
     level,
     located,
     place,
@@ -27,31 +30,71 @@ from foldbook.views.sentences.quantities import (
     the,
     titled,
 )
-from foldbook.wording import listing, p_value, percent
+from foldbook.wording import listing, p_value
 
 _NONE = (np.nan, np.nan)
 LEVEL = 0.05
-ENERGY_SCORES = (
-    "CV(RMSE) is the RMSE over the mean observed value. NMBE is the mean of observed minus "
-    "predicted over that same mean, so it is positive when the model predicts too little."
-)
 
 
 class BentLinePresenter(Presenter):
-    def model_name(self, study: Analysis) -> str:
-        turns = listing(_turns(study))
-        return f"A line that bends at {turns}" if turns else "A straight line"
+    description = (
+        "A bent line is made of straight segments in one predictor, which meet at its bends."
+    )
 
-    def shape(self, study: Analysis) -> str:
+    def model_name(self, study: Analysis) -> str:
+        turns, kind = (
+            listing(_turns(study)),
+            "line" if study.model.target.scale == "linear" else "curve",
+        )
+        if turns and study.x and len(study.model.preparation.columns) > 1:
+            return f"A {kind} that bends where {study.x.label} is {turns}"
+        return f"A {kind} that bends at {turns}" if turns else straight_name(study)
+
+    def shape(self, study: Explained) -> str:
+        if study.model.target.scale != "linear":
+            return super().shape(study)
         fit: Any = study.fit
         assert study.x is not None
         moves = [rate(slope, study.x, target(study)) for slope in fit.segment_slopes]
         return course(study, moves, _turns(study))
 
-    def beside_the_answer(self, study: Analysis) -> str:
+    def beside_the_answer(self, study: Explained) -> str:
         return flat_segment(study)
 
-    def on_the_tuning(self, study: Analysis) -> str:
+    def beside_the_equation(self, study: Explained) -> str:
+        return ""
+
+    def group_cells(self, study: Explained) -> dict[str, tuple[str, float]]:
+        bend, x = study.bend, study.x
+        if not (bend and x and bend.bends):
+            return {}
+        written = (
+            "{} ({}{})".format(
+                *located(each.estimate, each.interval, bare(x)),
+                ", open-ended" * any(each.open_ended),
+            )
+            for each in bend.bends
+        )
+        cells = {"bend (95% interval)": ("; ".join(written), bend.bends[0].estimate)}
+        if study.options.flat and (base := _base_level(study)) is not None:
+            cells["base level"] = level(base, bare(target(study))), base
+        return cells
+
+    def group_numbers(self, study: Explained) -> dict[str, Any]:
+        bend, x = study.bend, study.x
+        if bend is None or x is None:
+            return {}
+        row: dict[str, Any] = {"bend_p_value": bend.p_value}
+        if study.options.flat:
+            row["base_level"] = _base_level(study)
+        for j, each in enumerate(bend.bends, 1):
+            places: Any = [each.estimate, *each.interval]
+            if x.kind == "date":
+                places = np.round(np.multiply(places, 86_400)).astype("datetime64[s]")
+            row |= zip((f"bend_{j}", f"bend_{j}_lower", f"bend_{j}_upper"), places, strict=True)
+        return row | {f"slope_{j}": slope.estimate for j, slope in enumerate(bend.slopes, 1)}
+
+    def on_the_tuning(self, study: Explained) -> str:
         """Where cross-validation would put a single bend, when the bends were found by search."""
         curve = study.location_curve
         if not (curve and study.x and study.bend and study.bend.bends) or study.options.bends:
@@ -61,14 +104,14 @@ class BentLinePresenter(Presenter):
             f"single bend does best near {place(curve.best, study.x)}."
         )
 
-    def on_the_coefficients(self, study: Analysis) -> str:
+    def on_the_coefficients(self, study: Explained) -> str:
         searched = " A p-value for a bend found by search would mislead; none is shown."
         return "They treat each bend as known." + searched * (len(study.options.bends or ()) != 1)
 
-    def is_searched(self, study: Analysis, term: Any) -> bool:
+    def is_searched(self, study: Explained, term: Any) -> bool:
         return len(study.options.bends or ()) != 1 and any(each.side for each in term.factors)
 
-    def side_curves(self, study: Analysis) -> dict[str, Curve]:
+    def side_curves(self, study: Explained) -> dict[str, Curve]:
         curve = study.location_curve
         return {"one bend, by place": curve} if curve and not study.options.bends else {}
 
@@ -77,18 +120,22 @@ class BentLinePresenter(Presenter):
 
         return {"profile": bend_profile}
 
-    def tables(self) -> dict[str, Callable[[Analysis], pd.DataFrame]]:
+    def tables(self) -> dict[str, Callable[[Explained], pd.DataFrame]]:
         return {"segments": segments}
 
-    def section(self, page: Any, study: Analysis) -> None:
-        if study.bend is None or study.x is None:
+    def section(self, page: Any, study: Explained) -> None:
+        # Among many predictors, a bend in one that nobody named or chose is beside the point.
+        wanted = (
+            study.options.x or len(study.data.columns) == 1 or study.curve.family.accepts == "curve"
+        )
+        if study.bend is None or study.x is None or not (wanted or study.options.flat):
             return
         page.heading("Is there a bend?")
         page.say(straightness(study))
         page.say(whereabouts(study))
         page.say(study.chosen != "bent-line" and flat_segment(study))
         if is_supported(study):
-            y = target(study)
+            y = fitted(study, "bent-line")
             page.table(
                 "segments",
                 segments(study),
@@ -99,10 +146,10 @@ class BentLinePresenter(Presenter):
             from foldbook.views.families.bend_profile import PROFILE, bend_profile
 
             panels = [partial(bend_profile, study=study, index=j) for j in range(count)]
-            page.draw("profile", panels, 2.0, 2, [""] * count, caption=PROFILE)
+            page.show("profile", panels, 1.9, [PROFILE, *["The next bend, likewise."] * count])
 
 
-def segments(study: Analysis) -> pd.DataFrame:
+def segments(study: Explained) -> pd.DataFrame:
     """The least-squares bent line's slopes, with 95% intervals that allow for the bends."""
     bend, x = study.bend, study.x
     if bend is None or x is None:
@@ -114,7 +161,10 @@ def segments(study: Analysis) -> pd.DataFrame:
     ]
     frame = pd.DataFrame(rows, columns=["segment", "slope", "lower", "upper"])
     # An exactly level segment would otherwise show its rounding as a slope, and a certain one.
-    slopes, dust = frame.select_dtypes(float), 1e-11 * np.ptp(study.rows.y) / np.ptp(ends)
+    slopes, dust = (
+        frame.select_dtypes(float),
+        1e-11 * np.ptp(study.families["bent-line"].curve.rows.y) / np.ptp(ends),
+    )
     return frame.assign(**slopes.mask(slopes.abs() < dust, 0))
 
 
@@ -124,7 +174,7 @@ def _turns(study: Analysis) -> list[str]:
     return [(exact_place if study.is_exact else place)(bend, study.x) for bend in fit.bends]
 
 
-def is_supported(study: Analysis) -> bool:
+def is_supported(study: Explained) -> bool:
     """Whether the test, the choice or the user's own options give the bends a meaning."""
     bend, options = study.bend, study.options
     if bend is None or not bend.bends:
@@ -133,7 +183,7 @@ def is_supported(study: Analysis) -> bool:
     return bool(rejected or study.chosen == "bent-line" or options.flat or options.bends)
 
 
-def straightness(study: Analysis) -> str:
+def straightness(study: Explained) -> str:
     """The verdict of the test against a bend anywhere."""
     bend, x, chosen = study.bend, study.x, study.chosen
     if bend is None or x is None:
@@ -162,7 +212,7 @@ def straightness(study: Analysis) -> str:
     )
 
 
-def whereabouts(study: Analysis) -> str:
+def whereabouts(study: Explained) -> str:
     """Each least-squares bend with its interval."""
     bend, x = study.bend, study.x
     if bend is None or x is None or not bend.bends:
@@ -183,34 +233,35 @@ def whereabouts(study: Analysis) -> str:
     )
 
 
-def flat_segment(study: Analysis) -> str:
-    """The base level and balance points, and the energy analyst's two scores."""
+def flat_segment(study: Explained) -> str:
+    """The base level and balance points."""
     bend, x, y = study.bend, study.x, target(study)
     if not (study.options.flat and bend and x and bend.bends):
         return ""
-    held = study.held_out if study.chosen == "bent-line" else study.held_out_of("bent-line")
-    scores = held.scores
+    if (base := _base_level(study)) is None:
+        return "A line with no flat segment did best, so there is no base level."
     points = listing(place(each.estimate, x) for each in bend.bends)
     lower, upper = ("before", "after") if x.kind == "date" else ("below", "above")
     side = {"left": lower, "right": upper}.get(bend.flat or "", "between")
-    adjusted = study.options.x and len(study.data.columns) > 1
+    adjusted = len(study.inputs_for(study.families["bent-line"].curve.family)[0].columns) > 1
     return sentences(
-        f"The base level of {y.label} is {level(bend.base_level, y)}"
+        f"The base level of {y.label} is {level(base, y)}"
         f"{' with the other predictors at their averages' if adjusted else ''}. It holds {side} "
-        f"the balance point{'s' * (len(bend.bends) > 1)}, {points}."
-        if bend.base_level is not None
-        else "A line with no flat segment did best, so there is no base level.",
-        _off_the_grid(study, x),
-        f"On held-out rows the bent line has a CV(RMSE) of {percent(scores.cv_rmse, 1)} and an "
-        f"NMBE of {percent(scores.nmbe, 1)}. {ENERGY_SCORES}"
-        if scores.cv_rmse is not None and scores.nmbe is not None
-        else "CV(RMSE) and NMBE divide by the mean, which is not positive here.",
+        f"the balance point{'s' * (len(bend.bends) > 1)}, {points}.",
         study.chosen != "bent-line"
-        and f"These describe the bent line, but predictions come from {the(study.chosen)}.",
+        and f"That describes the bent line, but predictions come from {the(study.chosen)}.",
     )
 
 
-def _off_the_grid(study: Analysis, x: Column) -> str:
+def _base_level(study: Explained) -> float | None:
+    """In the user's units."""
+    if study.bend is None or study.bend.base_level is None:
+        return None
+    own = study.model if study.chosen == "bent-line" else study.families["bent-line"].models[0]
+    return own.target.back(np.array([study.bend.base_level])).item()
+
+
+def _off_the_grid(study: Explained, x: Column) -> str:
     if not (study.options.bends and study.chosen == "bent-line"):
         return ""
     return (

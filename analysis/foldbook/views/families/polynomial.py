@@ -5,16 +5,21 @@ from typing import Any
 import numpy as np
 
 from foldbook.studies.analysis import Analysis
-from foldbook.views.sentences.presenter import Presenter, course
+from foldbook.studies.explained import Explained
+from foldbook.views.sentences.presenter import Presenter, course, straight_name
 from foldbook.views.sentences.quantities import place, rate, target
 
 
 class PolynomialPresenter(Presenter):
+    description = "A polynomial is a smooth curve in one predictor, freer with each degree."
+
     def model_name(self, study: Analysis) -> str:
         degree = study.candidate
-        return "A straight line" if degree == 1 else f"A polynomial of degree {degree}"
+        return straight_name(study) if degree == 1 else f"A polynomial of degree {degree}"
 
-    def shape(self, study: Analysis) -> str:
+    def shape(self, study: Explained) -> str:
+        if study.model.target.scale != "linear":
+            return super().shape(study)
         fit: Any = study.fit
         assert study.x is not None
         grid = np.linspace(fit.x_range[0], fit.x_range[1], 1001)
@@ -28,10 +33,22 @@ class PolynomialPresenter(Presenter):
             moves = [straight if fit.degree == 1 else f"{moves[0]} along a curve"]
         return course(study, moves, [place(turn, study.x) for turn in grid[changes]])
 
-    def on_the_coefficients(self, study: Analysis) -> str:
+    def on_the_coefficients(self, study: Explained) -> str:
         return "They treat the degree as known." * (len(study.curve.candidates) > 1)
 
 
+class LinePresenter(PolynomialPresenter):
+    description = "A straight line changes by the same amount for every step in a predictor."
+
+    def beside_the_equation(self, study: Explained) -> str:
+        return ""
+
+
 class MeanPresenter(Presenter):
-    def shape(self, study: Analysis) -> str:
+    description = "The mean ignores the predictors, and is the baseline that a model must beat."
+
+    def beside_the_equation(self, study: Explained) -> str:
+        return ""
+
+    def shape(self, study: Explained) -> str:
         return "The prediction is the same for every row."

@@ -5,21 +5,15 @@ from functools import partial
 from typing import Any
 
 from foldbook.core import Curve
-from foldbook.datasets import Column
-from foldbook.studies.analysis import Analysis
+from foldbook.studies.explained import Explained
 from foldbook.views.sentences.presenter import Presenter
-from foldbook.views.sentences.quantities import candidate
 
 
 class RidgePresenter(Presenter):
-    def model_name(self, study: Analysis) -> str:
-        return f"Ridge regression ({candidate(study.curve.family.parameter, study.curve.best)})"
-
-    def signed(self, study: Analysis, column: Column) -> str:
-        if column.levels:
-            return column.label
-        slope = next(t for t in study.model.terms()[1:] if t.factors[0].input.column is column)[0]
-        return f"{column.label} ({'positive' if slope > 0 else 'negative'})"
+    description = (
+        "Ridge regression gives each predictor a straight effect, and shrinks them all toward zero "
+        "so that chance patterns count for less."
+    )
 
     def on_the_winner(self, curve: Curve) -> str:
         """What it means when an end of the λ grid wins."""
@@ -40,7 +34,7 @@ class RidgePresenter(Presenter):
             )
         return "This choice is the strongest penalty tried, so a stronger one may do better."
 
-    def on_the_coefficients(self, study: Analysis) -> str:
+    def on_the_coefficients(self, study: Explained) -> str:
         return "Ridge shrinks its coefficients on purpose, so they have no intervals or p-values."
 
     def figures(self) -> dict[str, Callable[..., Any]]:
@@ -48,7 +42,7 @@ class RidgePresenter(Presenter):
 
         return {"ridge-path": ridge_weights}
 
-    def tuning_section(self, page: Any, study: Analysis) -> None:
+    def tuning_section(self, page: Any, study: Explained) -> None:
         curve = study.families["ridge"].curve
         if len(curve.candidates) > 1 and len(curve.rows.inputs) > 1:
-            page.draw("ridge", [partial(self.figures()["ridge-path"], study=study)], 2.7)
+            page.show("ridge", [partial(self.figures()["ridge-path"], study=study)], 2.6)

@@ -9,9 +9,9 @@ from foldbook.families.ridge import family as ridge
 from foldbook.families.ridge.family import Ridge, RidgePath
 from foldbook.studies.analysis import Analysis
 from foldbook.views.figures.drawing import Caption, candidate_axis, label, short
-from foldbook.views.sentences.quantities import Y, candidate, sentences, target, titled
+from foldbook.views.sentences.quantities import Y, candidate, fitted, sentences, titled
 from foldbook.views.style import MUTED, SERIES, styled
-from foldbook.wording import listing, number
+from foldbook.wording import listing
 
 _NAMED_PATHS = 5
 
@@ -29,15 +29,17 @@ def ridge_path(axes: Axes, path: RidgePath, best: float | None = None, y: Column
         axes.plot(at[order], path.weights[order, j], **look.line)[0]
         for j, look in zip(named, SERIES, strict=False)
     ]
-    names = [short(path.names[j], 24) for j in named]
-    axes.legend(lines, names, loc="center left", bbox_to_anchor=(1, 0.5))
+    names = [short(path.names[j], 18) for j in named]
+    axes.legend(
+        lines, names, loc="center left", bbox_to_anchor=(1, 0.5), handlelength=2, fontsize=7.5
+    )
     if best is not None:
         axes.axvline(at[marked], color=MUTED, linewidth=0.9)
     # Nearly dependent columns take vast weights near λ = 0, which would flatten all the rest.
     usual = np.abs(path.weights[[marked, order[len(order) // 2]]]).max()
     if clipped := np.abs(path.weights).max() > 10 * usual > 0:
         axes.set_ylim(-3 * usual, 3 * usual)
-    ticks = order[np.unique(np.linspace(0, len(order) - 1, 8).round().astype(int))]
+    ticks = order[np.unique(np.linspace(0, len(order) - 1, 6).round().astype(int))]
     above = axes.secondary_xaxis("top")
     above.set_xticks(at[ticks], [f"{value:.1f}" for value in path.degrees_of_freedom[ticks]])
     above.set_xticks([], minor=True)
@@ -46,10 +48,8 @@ def ridge_path(axes: Axes, path: RidgePath, best: float | None = None, y: Column
     return Caption(
         sentences(
             "Ridge weights of the standardised predictors as λ grows.",
-            best is not None
-            and f"The upright line is at {candidate(Ridge.parameter, best)}, which leaves "
-            f"{number(path.degrees_of_freedom[marked])} effective degrees of freedom.",
-            len(largest) > len(named) and f"The {len(named)} largest weights are named.",
+            best is not None and f"The upright line is at {candidate(Ridge.parameter, best)}.",
+            len(largest) > len(named) and "The largest weights are named.",
             clipped and "At small λ some run off the scale.",
         ),
         f"Lines shrink toward zero as λ grows. The largest belong to {listing(names)}.",
@@ -63,4 +63,4 @@ def ridge_weights(axes: Axes, study: Analysis, index: int = 0) -> Caption:
     curve = study.families["ridge"].curve
     names = [each.label for each in curve.rows.inputs]
     path = ridge.ridge_path(curve.rows, curve.candidates, names)
-    return ridge_path(axes, path, curve.best, target(study))
+    return ridge_path(axes, path, curve.best, fitted(study, "ridge"))

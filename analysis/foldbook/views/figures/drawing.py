@@ -1,6 +1,5 @@
 """What the figures share. Each draws on the axes that it is given and returns its `Caption`."""
 
-import re
 import textwrap
 from typing import Any, NamedTuple
 
@@ -10,12 +9,13 @@ from matplotlib.axes import Axes
 
 from foldbook.core import Array, Parameter
 from foldbook.datasets import Column
+from foldbook.views.figures.ticks import DateTicks, PlainTicks, log_tick
 from foldbook.views.markdown import one_line
 from foldbook.views.sentences.quantities import X, candidate, titled
 from foldbook.views.style import INK
-from foldbook.wording import SUPERSCRIPTS, number
 
 MOST_POINTS = 4_000
+OFF_SCALE = "Triangles mark errors beyond the scale."
 _EXTREMES = 10
 
 
@@ -28,34 +28,39 @@ class Caption(NamedTuple):
 
 def scatter(axes: Axes, x: Array, y: Array, most: int = MOST_POINTS, **style: Any) -> str:
     """Draw the rows, or a sample with the extremes. Returns a caption's remark if it sampled."""
-    n, shown = len(x), np.arange(len(x))
-    if n > most:
-        ends = [np.argpartition(v, _EXTREMES)[:_EXTREMES] for v in (x, -x, y, -y)]
-        shown = np.union1d(np.random.default_rng(0).choice(n, most, replace=False), ends)
+    n, shown = len(x), thinned(x, y, most)
     size, alpha = (3.6, 0.6) if n < 300 else (2.6, 0.4) if n < 2_000 else (1.8, 0.3)
     look: dict[str, Any] = {"color": INK, "marker": "o", "markersize": size, "alpha": alpha}
     axes.plot(x[shown], y[shown], linestyle="none", markeredgewidth=0, **look | style)
     return f"A sample of {most:,} rows is drawn, with the most extreme." * (n > most)
 
 
+def thinned(x: Array, y: Array, most: int) -> Array:
+    """The positions of about `most` points, which include the extremes."""
+    if len(x) <= most:
+        return np.arange(len(x))
+    ends = [np.argpartition(v, _EXTREMES)[:_EXTREMES] for v in (x, -x, y, -y)]
+    return np.union1d(np.random.default_rng(0).choice(len(x), most, replace=False), ends)
+
+
 def label(axes: Axes, x: Column | str | None = None, y: Column | str | None = None) -> None:
     """Name the axes. A column brings its unit, and if it holds dates, their ticks."""
-    letters = np.maximum(np.divide(axes.bbox.size, axes.figure.dpi / 15), 20).astype(int).tolist()
+    letters = np.maximum(np.divide(axes.bbox.size, axes.figure.dpi / 14), 16).astype(int).tolist()
     for axis, name, room in zip((axes.xaxis, axes.yaxis), (x, y), letters, strict=True):
         if isinstance(name, Column) and name.kind == "date":
-            locator = dates.AutoDateLocator(minticks=2, maxticks=max(6, room // 9))
-            axis.set_major_locator(locator)
-            axis.set_major_formatter(dates.ConciseDateFormatter(locator))
+            axis.set_major_locator(dates.AutoDateLocator(minticks=3, maxticks=8))
+            axis.set_major_formatter(DateTicks())
         elif type(axis.get_major_formatter()) is ticker.ScalarFormatter:
-            axis.set_major_formatter(_PlainTicks())
+            axis.set_major_formatter(PlainTicks())
         if name is not None:
             text = name if isinstance(name, str) else titled(name.label, name.unit)
             axis.set_label_text(textwrap.fill(short(text, 2 * room), room), parse_math=False)
 
 
 def short(text: str, most: int) -> str:
-    text = one_line(text)
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """The middle gives way, since long names often differ only at their ends."""
+    text, end = one_line(text), most // 3
+    return text if len(text) <= most else f"{text[: most - end - 1]}…{text[len(text) - end :]}"
 
 
 def candidate_axis(axes: Axes, parameter: str, candidates: Array, x: Column = X) -> Array:
@@ -78,12 +83,14 @@ def candidate_axis(axes: Axes, parameter: str, candidates: Array, x: Column = X)
     return candidates
 
 
-def log_scale(axes: Axes, low: float, high: float) -> None:
-    """A logarithmic vertical axis whose numbers are all written the same way."""
-    axes.set(yscale="log", ylim=(low, high))
-    axes.yaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if high < 300 * low else (1,)))
-    axes.yaxis.set_major_formatter(lambda value, _: _tick(value, low, high))
-    axes.yaxis.set_minor_locator(ticker.NullLocator())
+def log_scale(axes: Axes, low: float, high: float, which: str = "y") -> None:
+    """A logarithmic axis whose numbers are all written the same way."""
+    axes.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
+    axis = axes.yaxis if which == "y" else axes.xaxis
+    between = (1, 1.5, 2, 3, 5, 7) if high < 12 * low else (1, 2, 5) if high < 300 * low else (1,)
+    axis.set_major_locator(ticker.LogLocator(subs=between))
+    axis.set_major_formatter(lambda value, _: log_tick(value, low, high))
+    axis.set_minor_locator(ticker.NullLocator())
 
 
 def _penalty_axis(axes: Axes, penalties: Array) -> Array:
@@ -95,34 +102,9 @@ def _penalty_axis(axes: Axes, penalties: Array) -> Array:
     ticks = list(10.0 ** powers[:: len(powers) // 4 + 1])
     if len(ticks) < 2:
         ticks = sorted({positive.min(), positive.max()}) if len(positive) else []
-    named = {tick: _tick(tick, ticks[0], ticks[-1]) for tick in ticks}
+    named = {tick: log_tick(tick, ticks[0], ticks[-1]) for tick in ticks}
     named |= {zero: "0"} if 0 in penalties else {}
     axes.set_xscale("log")
     axes.set_xticks(list(named), list(named.values()))
     axes.xaxis.set_minor_locator(ticker.NullLocator())
     return np.where(penalties > 0, penalties, zero)
-
-
-def _tick(value: float, low: float, high: float) -> str:
-    """In full if all of the axis from `low` to `high` can be, and otherwise with a power of ten."""
-    if low > 5e-4 and high < 1e5:
-        return number(value, trim=True)
-    figures, power = f"{value:.2e}".split("e")
-    return f"{float(figures):g} × {_power_of_ten(power)}".removeprefix("1 × ")
-
-
-def _power_of_ten(power: str) -> str:
-    return "10" + str(int(power.replace("−", "-"))).translate(SUPERSCRIPTS)
-
-
-class _PlainTicks(ticker.ScalarFormatter):
-    """As in the prose: 25,000 and × 10⁸, not 25000 and 1e8. Years keep their four digits."""
-
-    def format_ticks(self, values: list[float]) -> list[str]:
-        texts = super().format_ticks(values)
-        if not any(re.match(r"−?\d{5}", text) for text in texts):
-            return texts
-        return [re.sub(r"^(−?\d+)(\d{3})\b", r"\1,\2", text) for text in texts]
-
-    def get_offset(self) -> str:
-        return re.sub(r"^1e(−?\d+)$", lambda e: f"× {_power_of_ten(e[1])}", super().get_offset())

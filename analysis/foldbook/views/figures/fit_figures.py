@@ -3,12 +3,13 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from foldbook.core import Array, Fit
+from foldbook.core import Array
 from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
 from foldbook.inference.diagnostics import Diagnostics
-from foldbook.studies.analysis import Analysis
-from foldbook.views.figures.drawing import MOST_POINTS, Caption, label, scatter
+from foldbook.studies.explained import Explained
+from foldbook.views.figures.drawing import MOST_POINTS, Caption, label, log_scale, scatter
+from foldbook.views.figures.sketch import sketch
 from foldbook.views.sentences import answer, checks
 from foldbook.views.sentences.quantities import Y, amount, amounts, sentences, target, the, titled
 from foldbook.views.style import LOOKS, MUTED, styled
@@ -16,67 +17,36 @@ from foldbook.wording import listing, number, plural
 
 
 @styled()
-def fit(axes: Axes, study: Analysis, most_points: int = MOST_POINTS) -> Caption:
+def fit(axes: Axes, study: Explained, most_points: int = MOST_POINTS) -> Caption:
     """The model that `predict` uses, with its band; against its predictions if it has no one x."""
-    is_curve = study.curve.family.accepts in ("curve", "nothing") or len(study.rows.inputs) == 1
-    if not (is_curve or study.options.x):
+    if (drawn := sketch(study)) is None:
         return held_out(axes, study, most_points)
-    model, rows, y, look = study.model, study.rows.in_units, target(study), LOOKS[study.chosen]
-    x, along = study.x, study.x_values
-    if x is None or along is None:
-        x, along = Column(f"{study.data.line_word} of the table"), study.data.lines
-    grid = outline(model.fit, along.min(), along.max())
-    line = model.effect(0, grid, rows)
-    alone = rows.predictors.shape[1] == 1
-    adjusted = (
-        rows.y if alone else rows.y - model.at(rows.predictors) + np.interp(along, grid, line)
-    )
-    typical = np.tile(np.median(rows.sample(2_000).predictors, axis=0), (len(grid), 1))
-    typical[:, 0] = grid
-    centre, *ends = study.predictor.interval(typical, {x.name: grid})
-    band = model.target.bounded(np.array(ends) - centre + line)
-    axes.fill_between(grid, *band, color=look.color, alpha=0.16, linewidth=0)
-    sampled = scatter(axes, along, adjusted, most_points)
-    axes.plot(grid, line, color=look.color, linewidth=2)
+    x, y, color = drawn.x, target(study), LOOKS[study.chosen].color
+    axes.fill_between(drawn.grid, drawn.lower, drawn.upper, color=color, alpha=0.16, linewidth=0)
+    sampled = scatter(axes, drawn.along, drawn.observed, most_points)
+    axes.plot(drawn.grid, drawn.line, "-", color=color, linewidth=2)
     others = listing((column.label for column in study.model.preparation.columns[1:]), most=4)
     label(axes, x, titled(f"{y.label}, adjusted", y.unit) if others else y)
     return Caption(
         sentences(
-            f"The fit of {the(study.chosen)} to all {len(rows):,} rows.",
+            "Each dot is a row, and the line is the prediction.",
             "The band should hold 95% of new values.",
-            others and f"Points and line are adjusted for {others}, to show an average row.",
+            others and f"All are adjusted for {others}, to show an average row.",
             sampled,
         ),
         sentences(f"A scatter plot of {y.label} against {x.label}.", answer.shape(study)),
     )
 
 
-def outline(model: Fit, low: float, high: float) -> Array:
-    """The x at which to draw a fit, so that a bent line passes through its bends."""
-    grid = np.linspace(low, high, 200)
-    return np.union1d(grid, model.outline(low, high))
-
-
 @styled()
-def held_out(axes: Axes, study: Analysis, most_points: int = MOST_POINTS) -> Caption:
-    """Observed against predicted, each row by a fit that never saw it."""
-    held, spread, y = study.held_out, study.predictor.spread, target(study)
-    if banded := spread.along is None:
-        line = np.linspace(held.predictions.min(), held.predictions.max(), 200)
-        reach, color = spread.reach({}, line), LOOKS[study.chosen].color
-        axes.fill_between(
-            line,
-            *study.model.target.bounded(line + np.array([-reach, reach])),
-            color=color,
-            alpha=0.16,
-            linewidth=0,
-        )
+def held_out(axes: Axes, study: Explained, most_points: int = MOST_POINTS) -> Caption:
+    """Actual against predicted, each row by a fit that never saw it."""
+    held, y = study.held_out, target(study)
     sampled = _against_predictions(axes, held.predictions, held.y, y, most_points)
     return Caption(
         sentences(
-            f"Observed against predicted {y.label}, each row predicted by a fit that never saw it.",
-            "Perfect predictions would lie on the diagonal.",
-            banded and "The band should hold 95% of new values.",
+            "Actual against predicted, each row by a fit that never saw it. Perfect predictions "
+            "would lie on the diagonal.",
             sampled,
         ),
         f"Points lie about {amount(held.scores.rmse, y)} from the diagonal.",
@@ -84,7 +54,7 @@ def held_out(axes: Axes, study: Analysis, most_points: int = MOST_POINTS) -> Cap
 
 
 @styled()
-def test_set(axes: Axes, study: Analysis) -> Caption:
+def test_set(axes: Axes, study: Explained) -> Caption:
     """The test rows against their predictions from the training rows."""
     if study.test is None:
         raise FoldbookError("This study has no test set. Give it one with test_size.")
@@ -96,7 +66,7 @@ def test_set(axes: Axes, study: Analysis) -> Caption:
             f"to the {len(plan.train):,} training rows.",
             sampled,
         ),
-        f"Observed against predicted {y.label}: the points lie about "
+        f"Actual against predicted {y.label}: the points lie about "
         f"{amount(study.test.scores.rmse, y)} from the diagonal.",
     )
 
@@ -104,9 +74,13 @@ def test_set(axes: Axes, study: Analysis) -> Caption:
 def _against_predictions(
     axes: Axes, predictions: Array, observed: Array, y: Column, most: int = MOST_POINTS
 ) -> str:
-    ends = [min(predictions.min(), observed.min()), max(predictions.max(), observed.max())]
-    axes.plot(ends, ends, color=MUTED, linewidth=1)
-    label(axes, titled(f"predicted {y.label}", y.unit), titled(f"observed {y.label}", y.unit))
+    low, high = min(predictions.min(), observed.min()), max(predictions.max(), observed.max())
+    axes.plot([low, high], [low, high], "-", color=MUTED, linewidth=1)
+    # A few huge rows would crowd all the others into a corner.
+    if low > 0 and high > 20 * np.median(observed):
+        for which in "xy":
+            log_scale(axes, low / 1.3, high * 1.3, which)
+    label(axes, titled(f"predicted {y.label}", y.unit), titled(f"actual {y.label}", y.unit))
     return scatter(axes, predictions, observed, most)
 
 
@@ -117,7 +91,7 @@ def residuals(axes: Axes, diagnostics: Diagnostics, y: Column = Y) -> Caption:
     axes.axhline(0, color=MUTED, linewidth=1)
     sampled = scatter(axes, diagnostics.fitted, values)
     axes.locator_params(axis="x", nbins=4)
-    label(axes, titled("fitted value", y.unit), titled("residual", y.unit))
+    label(axes, titled(f"fitted {y.label}", y.unit), titled("residual", y.unit))
     return Caption(
         sentences("Residuals against fitted values: a good fit leaves a level band.", sampled),
         sentences(

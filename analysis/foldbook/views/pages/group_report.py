@@ -1,28 +1,26 @@
-"""The report of a study by group: a summary, small multiples, and the groups that failed."""
+"""The report of a study by group: a summary, then every group in HTML and a selection on paper."""
 
 from functools import partial
 
 import pandas as pd
-from matplotlib.axes import Axes
 
 from foldbook.studies.by_group import GroupedAnalysis
 from foldbook.studies.reported import Reported
 from foldbook.views import groups
-from foldbook.views.families import bent_line as bends
 from foldbook.views.figures import fit_figures
-from foldbook.views.figures.drawing import Caption, short
 from foldbook.views.pages import changes
+from foldbook.views.pages.explorer import equation, explorer
 from foldbook.views.pages.page import Page, record, subtitle, title
-from foldbook.views.sentences import design
-from foldbook.views.sentences.quantities import family_name, sentences, target, titled
+from foldbook.views.sentences import accuracy, design
+from foldbook.views.sentences.quantities import sentences, target, titled
 from foldbook.wording import plural
 
-MOST_TABULATED, MOST_DRAWN, IN_A_FIGURE = 50, 24, 6
-_POINTS = 400
+MOST_TABULATED, MOST_DRAWN = 40, 12
+_POINTS, _LETTERS = 400, 300
 
 
 def group_report(study: GroupedAnalysis) -> Page:
-    first, options, count = next(iter(study.groups.values())), study.options, len(study.groups)
+    first, options, rows = next(iter(study.groups.values())), study.options, groups.overview(study)
     page = Page(
         options.title or f"{title(first)}, by {options.by}",
         subtitle(study.source, plural(study.rows_read, "row")),
@@ -30,62 +28,52 @@ def group_report(study: GroupedAnalysis) -> Page:
     changes.group_section(page, study)
     page.lead(groups.headline(study))
     page.say(groups.errors(study))
-    if cautions := groups.cautions(study):
-        page.heading("What to watch for", 3)
-        page.bullets(cautions)
+    page.say(groups.attention(study, rows))
     page.heading("The groups")
     y = target(first)
-    caption = sentences(
-        f"Each group’s model of {titled(y.label, y.unit)}, and its error on new rows.",
-        first.bend
-        and not options.flat
-        and "A bend is shown if the test or the choice supports it.",
-        count > MOST_TABULATED and f"The first {MOST_TABULATED} of {count:,} are shown.",
-        "results.csv has every group, with intervals, slopes and equations.",
-        options.flat and "Base levels and bends are the bent line’s, whichever model was chosen.",
-        options.flat and bends.ENERGY_SCORES,
+    page.say(
+        "Those that need a look come first, then those with the largest error for their size.",
+        f"RMSE is the typical error in {titled(y.label, y.unit)} on new rows.",
+        options.flat and accuracy.ENERGY_SCORES,
     )
-    page.table("groups", groups.overview(study, MOST_TABULATED), caption)
-    _fits(page, study)
-    _failures(page, study)
+    page.html(
+        "<p>Choose a name to see its equation and its fit, or a heading to sort by it.</p>\n"
+        + explorer(study, rows)
+    )
+    with page.on_paper():
+        _selection(page, study, rows)
+    if cautions := groups.cautions(study):
+        page.heading("What to watch for")
+        page.bullets(cautions)
+    if study.failed:
+        page.heading("Groups that could not be analysed")
+        frame = pd.DataFrame(list(study.failed.items()), columns=["group", "reason"])
+        page.long_table("failures", frame, "These have no model.", MOST_TABULATED)
     _method(page, study, first)
     return page
 
 
-def _failures(page: Page, study: GroupedAnalysis) -> None:
-    if study.failed:
-        page.heading("Groups that could not be analysed")
-        frame = pd.DataFrame(list(study.failed.items()), columns=["group", "reason"])
-        cut = f"The first {MOST_TABULATED} are shown; results.csv has them all."
-        caption = sentences("These have no model.", len(frame) > MOST_TABULATED and cut)
-        page.table("failed", frame.head(MOST_TABULATED), caption)
+def _selection(page: Page, study: GroupedAnalysis, rows: list[groups.Row]) -> None:
+    def cut(most: int) -> str:
+        return f"These are the first {most} of {len(rows):,}, in that order." * (len(rows) > most)
 
-
-def _fits(page: Page, study: GroupedAnalysis) -> None:
-    drawn = list(study.groups.items())[:MOST_DRAWN]
-    every = [group for _, group in drawn]
     caption = sentences(
-        "Each group’s model on its own scales. A band should hold 95% of new values.",
-        study.options.x and study.options.features and "Other predictors are adjusted for.",
-        max(len(group.data) for group in every) > _POINTS and "Large groups are sampled.",
-        len(drawn) < len(study.groups)
-        and f"Only the first {len(drawn)} of {len(study.groups):,} groups are drawn.",
+        "Each group’s model and its error.",
+        cut(MOST_TABULATED),
+        "The HTML report and results.csv have every group, with its equation.",
     )
-    for start in range(0, len(drawn), IN_A_FIGURE):
-        part = drawn[start : start + IN_A_FIGURE]
-        panels = [partial(_small_fit, group=group) for _, group in part]
-        titles = [f"{short(name, 14)}: {family_name(group.chosen)}" for name, group in part]
-        said = "More groups, drawn in the same way." if start else caption
-        across = 2 if len(part) == 4 else 3
-        page.draw(f"fits-{start // IN_A_FIGURE + 1}", panels, 1.55, across, titles, caption=said)
-
-
-def _small_fit(axes: Axes, group: Reported) -> Caption:
-    caption = fit_figures.fit(axes, group, most_points=_POINTS)
-    axes.tick_params(labelsize=7)
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.label.set_fontsize(7)
-    return caption
+    page.table("groups", groups.in_print(rows[:MOST_TABULATED]), caption)
+    drawn = {row.name: study.groups[row.name] for row in rows[:MOST_DRAWN]}
+    page.heading("Their fits", 3)
+    page.say(
+        cut(MOST_DRAWN),
+        "Each is on its own scales, and a band should hold 95% of new values.",
+        len(next(iter(drawn.values())).data.columns) > 1 and "Other predictors are adjusted for.",
+        max(len(group.data) for group in drawn.values()) > _POINTS and "Large groups are sampled.",
+    )
+    panels = [partial(fit_figures.fit, study=each, most_points=_POINTS) for each in drawn.values()]
+    captions = [f"{name}. {equation(each, _LETTERS)}" for name, each in drawn.items()]
+    page.show("fits", panels, 1.7, captions)
 
 
 def _method(page: Page, study: GroupedAnalysis, first: Reported) -> None:
@@ -102,8 +90,9 @@ def _method(page: Page, study: GroupedAnalysis, first: Reported) -> None:
         and options.test_size is None
         and f"In {plural(untested, 'group')} the data is too small to spare a test set.",
         design.weighting(first),
-        "With many groups, a few will show a bend or a warning by chance." * (len(every) >= 10),
+        "With many groups, a few will get a warning by chance." * (len(every) >= 10),
         "Stability and learning curves are in results.json." * first.has_extras,
     )
+    page.say(groups.WHY_LOOK)
     page.bullets(design.dropped(every, 10))
     record(page, options, study.digest)

@@ -11,7 +11,7 @@ from foldbook.studies.reported import Reported
 from foldbook.views import groups, style, tables
 from foldbook.views.figures import fit_figures
 from foldbook.views.pages.page import compose
-from foldbook.views.sentences import answer
+from foldbook.views.sentences import accuracy, answer
 from foldbook.wording import MISSING, number
 
 _MOST_GROUPS = 20
@@ -22,17 +22,19 @@ def study_html(study: Reported) -> str:
     picture = b64encode(style.svg(figure)).decode()
     return _card(
         answer.headline(study),
-        f"<p>{escape(answer.error(study))}</p>",
+        f"<p>{escape(accuracy.error(study))}</p>",
         f"<p><code>{escape(study.equation)}</code> {escape(answer.equation_key(study))}</p>",
         f'<img src="data:image/svg+xml;base64,{picture}" alt="{escape(caption.alt)}">',
-        _table(tables.comparison(study)),
+        _table(tables.comparison(study)[["family", "best", "nested RMSE", "verdict"]]),
         _list(answer.cautions(study)),
     )
 
 
 def groups_html(study: GroupedAnalysis) -> str:
-    cut = f"<p>The first {_MOST_GROUPS} groups are shown.</p>" * (len(study.groups) > _MOST_GROUPS)
-    table = _table(groups.overview(study, _MOST_GROUPS))
+    cut = f"<p>The {_MOST_GROUPS} groups that most need a look are shown.</p>" * (
+        len(study.groups) > _MOST_GROUPS
+    )
+    table = _table(groups.in_print(groups.overview(study)[:_MOST_GROUPS]))
     return _card(groups.headline(study), table, cut, _list(groups.cautions(study)))
 
 

@@ -1,7 +1,8 @@
 """A document under construction, and the title and record that open and close every report."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -12,13 +13,16 @@ from matplotlib.figure import Figure
 from foldbook.options import Options
 from foldbook.studies import reported
 from foldbook.studies.analysis import Analysis
-from foldbook.views import markdown, style
-from foldbook.views.figures.drawing import Caption
+from foldbook.views import markdown, raw_html, style
+from foldbook.views.figures.drawing import OFF_SCALE, Caption
+from foldbook.views.figures.ticks import space_out
 from foldbook.views.markdown import escape
 from foldbook.views.sentences.quantities import sentences, target
 from foldbook.wording import listing
 
 Panel = Callable[[Axes], Caption]
+CARD_WIDTH, PICTURE_WIDTH = 3.1, 5.0  # Inches. Wider figures could not be read on a phone.
+MOST_BULLETS, MOST_FOLDED = 6, 2_000
 _ESCAPED_FLAG = re.compile(rf"(?<!\S){re.escape(escape('--'))}((?:[a-z]|\\-(?=[a-z]))+)")
 # These are told elsewhere in the report, or do not change the result.
 _NOT_LISTED = ("labels", "units", "exclude", "title", "to", "jobs", "names")
@@ -26,15 +30,20 @@ _NOT_LISTED = ("labels", "units", "exclude", "title", "to", "jobs", "names")
 
 @style.styled()
 def compose(
-    panels: Sequence[Panel], height: float = 3.0, across: int = 3, titles: Sequence[str] = ()
+    panels: Sequence[Panel],
+    height: float = 3.0,
+    across: int = 3,
+    titles: Sequence[str] = (),
+    width: float = style.WIDTH,
 ) -> tuple[Figure, Caption]:
     """One figure with a row of `height` inches for every `across` panels, and its caption."""
     across = min(across, len(panels))
     down = -(-len(panels) // across)
-    figure, texts, alts = style.new_figure(height * down), [], []
+    figure, texts, alts = style.new_figure(height * down, width), [], []
     for position, draw in enumerate(panels):
         axes = figure.add_subplot(down, across, position + 1)
         caption = draw(axes)
+        space_out(axes)
         letter = f"({chr(ord('a') + position)})" if len(panels) > 1 else ""
         axes.set_title(titles[position] if titles else letter)
         texts.append(sentences(letter, caption.text))
@@ -69,12 +78,70 @@ class Page:
     def quote(self, text: str) -> None:
         self.blocks.append(f"> {escape(text)}")
 
-    def bullets(self, items: Iterable[str]) -> None:
-        if lines := [f"- {_prose(item)}" for item in items if item]:
+    def new_sheet(self) -> None:
+        self.blocks.append(_div("new-sheet", ""))
+
+    def bullets(self, items: Iterable[str], noun: str = "") -> None:
+        """A long list of things that have a `noun` is cut short."""
+        lines = [f"- {_prose(item)}" for item in items if item]
+        if noun and len(lines) > MOST_BULLETS + 1:
+            lines[MOST_BULLETS:] = [f"- {_prose(f'The other {noun} are in results.json.')}"]
+        if lines:
             self.blocks.append("\n".join(lines))
 
     def table(self, name: str, frame: pd.DataFrame, caption: str, digits: int = 3) -> None:
-        self.blocks.append(markdown.table(frame, escape(caption), name, digits=digits))
+        written = markdown.table(frame, escape(caption), name, digits=digits)
+        self.blocks.append(_div("stacked", written) if markdown.is_wide(frame, digits) else written)
+
+    def long_table(
+        self, name: str, frame: pd.DataFrame, caption: str, most: int = 24, digits: int = 3
+    ) -> None:
+        """Folded away in HTML. On paper, the first `most` rows."""
+        if len(frame) <= MOST_BULLETS * 2:
+            return self.table(name, frame, caption, digits)
+        cut = "The first {:,} rows are shown; results.json has the rest."
+        with self.on_paper():
+            if most:
+                said = sentences(caption, len(frame) > most and cut.format(most))
+                self.table(name, frame.head(most), said, digits)
+            else:
+                self.say(f"The HTML report has the table of {name}, and results.json its numbers.")
+        said = sentences(caption, len(frame) > MOST_FOLDED and cut.format(MOST_FOLDED))
+        rows, kind = frame.head(MOST_FOLDED), "stacked" * markdown.is_wide(frame, digits)
+        self.html(
+            f'<details class="{kind}"><summary>Show the table of {name}</summary>'
+            f"<p>{raw_html.text(said)}</p>{raw_html.table(rows, digits)}</details>"
+        )
+
+    @contextmanager
+    def on_paper(self) -> Iterator[None]:
+        """What is added inside is left out of HTML."""
+        start = len(self.blocks)
+        yield
+        self.blocks[start:] = [_div("on-paper", "\n\n".join(self.blocks[start:]))]
+
+    def html(self, finished: str) -> None:
+        """The one method that does not escape: build its argument with `raw_html`."""
+        self.blocks.append(raw_html.block(finished))
+
+    def show(
+        self, name: str, panels: Sequence[Panel], height: float, captions: Sequence[str] = ()
+    ) -> None:
+        """A figure for each panel, two abreast if there is room. `captions` replace theirs."""
+        images, alone = [], len(panels) == 1
+        for j, panel in enumerate(panels):
+            own = name if alone else f"{name}-{j + 1}"
+            width = PICTURE_WIDTH if alone else CARD_WIDTH
+            self.figures[own], drawn = compose([panel], height, width=width)
+            caption = (
+                sentences(captions[j], OFF_SCALE * (OFF_SCALE in drawn.text))
+                if captions
+                else drawn.text
+            )
+            image = markdown.image(own, escape(caption), drawn.alt)
+            images.append(_div("picture" if alone else "card", image))
+        if images:
+            self.blocks.append(images[0] if alone else _div("cards", "\n\n".join(images)))
 
     def draw(self, name: str, panels: Sequence[Panel], *layout: Any, caption: str = "") -> None:
         """`layout` is that of `compose`."""
@@ -84,6 +151,11 @@ class Page:
         """`caption` replaces the panels' own, where they would repeat one another."""
         self.figures[name], own = composed
         self.blocks.append(markdown.image(name, escape(caption or own.text), own.alt))
+
+
+def _div(kind: str, content: str) -> str:
+    """The theme's layout.lua knows each kind."""
+    return f"::: {kind}\n\n{content}\n\n:::"
 
 
 def _prose(text: str) -> str:

@@ -4,22 +4,21 @@ import shlex
 
 import numpy as np
 
-from foldbook.studies.analysis import Analysis
 from foldbook.studies.by_group import GroupedAnalysis
+from foldbook.studies.explained import Explained
 from foldbook.studies.reported import Reported
-from foldbook.studies.timed import Timed
 from foldbook.views.markdown import one_line
 from foldbook.views.sentences import choice, design, over_time
 from foldbook.views.sentences.presenter import presenter
-from foldbook.views.sentences.quantities import amount, amounts, level, sentences, target, the
-from foldbook.wording import listing, percent, plural
+from foldbook.views.sentences.quantities import amount, level, sentences, target, the
+from foldbook.wording import listing, plural
 
 MOST = 3
 
 
-def headline(study: Analysis) -> str:
+def headline(study: Explained) -> str:
     """The whole answer in one sentence."""
-    if isinstance(study, Timed) and (timed := over_time.headline(study)):
+    if timed := over_time.headline(study):
         return timed
     y = target(study)
     error, baseline = (amount(e.estimate**0.5, y) for e in (study.expected_mse, study.baseline_mse))
@@ -43,37 +42,12 @@ def headline(study: Analysis) -> str:
     )
 
 
-def shape(study: Analysis) -> str:
+def shape(study: Explained) -> str:
     """What the model says about the data, in its units."""
     return presenter(study.chosen).shape(study)
 
 
-def error(study: Analysis) -> str:
-    """The error to expect on new rows, how sure that is, and what it gains over the mean."""
-    if study.is_exact:
-        return "Even on held-out rows, nothing but rounding is left."
-    expected, y = study.expected_mse, target(study)
-    rows = {"grouped": "rows of new groups", "forward": "later rows"}.get(study.plan.design)
-    gain = 1 - expected.estimate / study.baseline_mse.estimate
-    return sentences(
-        f"On {rows or 'new rows'}, expect a root mean squared error (RMSE) of "
-        + amount(expected.estimate**0.5, y)
-        + (
-            f" (95% interval {amounts(np.sqrt(expected.interval).tolist(), y)})."
-            if expected.interval
-            else "; there are too few independent units to give it an interval."
-        ),
-        not study.is_mean
-        and (
-            f"That removes {percent(gain)} of the mean’s squared error"
-            + (", so most of the variation is unexplained." if gain < 0.4 else ".")
-            if gain > 0
-            else "That is no better than the mean: its lead on the training rows did not last."
-        ),
-    )
-
-
-def equation_key(study: Analysis) -> str:
+def equation_key(study: Explained) -> str:
     """How to read the terms that are not plain numbers. Empty if all are."""
     columns = () if study.is_mean else study.model.preparation.columns
     baselines = [f"{column.name} = {column.levels[0]}" for column in columns if column.levels]
@@ -86,24 +60,29 @@ def equation_key(study: Analysis) -> str:
     )
 
 
+def watch_for(study: Reported) -> list[str]:
+    """The warnings in plain words, most important first."""
+    return [*filter(None, [*(finding.message for finding in study.findings), two_valued(study)])]
+
+
 def cautions(study: Reported) -> list[str]:
-    """What to watch for, most important first, each with its remedy."""
+    """The same, each with its remedy."""
     found = [f"{finding.message} {finding.remedy}" for finding in study.findings]
     return [*filter(None, [*found, two_valued(study), picked(study)])]
 
 
-def two_valued(study: Analysis) -> str:
+def two_valued(study: Explained) -> str:
     """That a yes-or-no target has been treated as a quantity."""
     y = study.data.y
     if study.is_mean or not np.isin(y, [y.min(), y.max()]).all():
         return ""
     return (
-        f"There are only two values of {study.data.target.label}. Read a prediction as the average "
-        "of such rows; it can fall outside the two, which a logistic regression would not."
+        f"There are only two values of {study.data.target.label}, so read a prediction as the "
+        "average of similar rows."
     )
 
 
-def picked(study: Analysis) -> str:
+def picked(study: Explained) -> str:
     """That the curves' predictor was not the user's choice, and what follows from it."""
     x, columns, picks = study.x, study.data.columns, study.selection.picks
     if study.options.x or x is None or len(columns) == 1 or study.recipes.whole.others:
@@ -137,5 +116,12 @@ def summary(study: Reported | GroupedAnalysis) -> list[str]:
     else:
         every = [study]
         said = [*over_time.remarks(study), design.set_aside(study), choice.left_out(study)]
-        said += [finding.message for finding in study.findings[:MOST]]
+        said += [
+            sentences(each.message, each.lines and f"See {_lines(study, each.lines)}.")
+            for each in study.findings[:MOST]
+        ]
     return [one_line(remark) for remark in (*design.dropped(every, MOST), *said) if remark]
+
+
+def _lines(study: Explained, lines: tuple[int, ...]) -> str:
+    return f"{study.data.line_word}{'s' * (len(lines) > 1)} {listing(map(str, lines), most=6)}"

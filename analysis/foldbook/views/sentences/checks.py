@@ -4,13 +4,13 @@ import numpy as np
 
 from foldbook.core import LeastSquaresFit
 from foldbook.inference.diagnostics import Diagnostics
-from foldbook.studies.analysis import Analysis
+from foldbook.studies.explained import Explained
 from foldbook.views.sentences.presenter import presenter
 from foldbook.views.sentences.quantities import sentences
 from foldbook.wording import fixed, number, p_value, plural
 
 
-def scope(study: Analysis) -> str:
+def scope(study: Explained) -> str:
     """Which fit and which rows the diagnostics are of."""
     checked, n = len(study.diagnostics.rows), len(study.data)
     if study.diagnostics.exact:
@@ -43,7 +43,7 @@ def tails(diagnostics: Diagnostics) -> str:
     )
 
 
-def neighbours(study: Analysis) -> str:
+def neighbours(study: Explained) -> str:
     if (statistic := study.diagnostics.durbin_watson) is None:
         return ""
     correlation, data = 1 - statistic / 2, study.data
@@ -59,7 +59,7 @@ def neighbours(study: Analysis) -> str:
     )
 
 
-def influence(study: Analysis) -> str:
+def influence(study: Explained) -> str:
     diagnostics, data = study.diagnostics, study.data
     if diagnostics.exact or not diagnostics.leverage.any():
         return ""
@@ -86,7 +86,7 @@ def collinearity(diagnostics: Diagnostics) -> str:
     )
 
 
-def coefficients(study: Analysis) -> str:
+def coefficients(study: Explained) -> str:
     """What the coefficient table's intervals assume, or why it has none."""
     diagnostics, own = study.diagnostics, presenter(study.chosen).on_the_coefficients(study)
     if not isinstance(study.fit, LeastSquaresFit):

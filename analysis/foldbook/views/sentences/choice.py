@@ -8,7 +8,7 @@ from foldbook.errors import FoldbookError
 from foldbook.inference.comparison import Difference
 from foldbook.inference.resampling import Stability
 from foldbook.options.spelling import quoted, suggestion
-from foldbook.studies.analysis import Analysis
+from foldbook.studies.explained import Explained
 from foldbook.views.sentences.presenter import presenter
 from foldbook.views.sentences.quantities import (
     X,
@@ -16,6 +16,7 @@ from foldbook.views.sentences.quantities import (
     amounts,
     candidate,
     capital,
+    family_name,
     sentences,
     span,
     target,
@@ -23,14 +24,14 @@ from foldbook.views.sentences.quantities import (
 )
 from foldbook.wording import listing, number, percent, plural
 
-RSE = (
-    "RSE is the relative squared error, not the residual standard error: 0 is perfect, and 1 is "
-    "the error of these rows’ own mean."
+SCORES = (
+    "MAE is the mean absolute error. RSE is the relative squared error, not the residual standard "
+    "error: 0 is perfect, and 1 is the error of these rows’ own mean."
 )
 NEW_CATEGORY = "A category that the fit has not seen is predicted between the known ones."
 
 
-def curve_of(study: Analysis, family: str | None = None) -> Curve:
+def curve_of(study: Explained, family: str | None = None) -> Curve:
     """The chosen family's curve, or another's, or with "bend-location" that of one bend."""
     if family and family not in study.families and family in study.side_curves:
         return study.side_curves[family]
@@ -46,10 +47,12 @@ def winner(curve: Curve, x: Column | None = None) -> str:
     best = candidate(parameter, curve.best, x)
     lowest = candidate(parameter, curve.candidates[curve.mse.argmin()], x)
     if len(curve.candidates) == 1:
+        if own := presenter(family.name).on_the_winner(curve):
+            return own
         outcome = f"the only candidate is {best}"
     elif lowest == best:
         outcome = f"the error is lowest with {best}"
-    elif curve.best_mse <= curve.mse.min() * (1 + 1e-9) + curve.rows.rounding_mse:
+    elif curve.best_mse <= curve.mse.min() * (1 + 1e-9) + curve.rows.in_units.rounding_mse:
         outcome = f"the choice is {best}, the simplest of those that tie"
     elif len(curve.passed_over):
         outcome = f"the choice is {best}. The error is lower with {lowest}, but the rows do not "
@@ -83,7 +86,7 @@ def wins(stability: Stability, x: Column | None = None) -> str:
     return f"{top} won {counts.max()} of {total}"
 
 
-def stability(study: Analysis) -> str:
+def stability(study: Explained) -> str:
     """How the winners change with the fold seed, or why that was not tried."""
     if not study.plan.is_random:
         kind = {"forward": "follow time", "grouped": "each hold one group"}.get(study.plan.design)
@@ -104,7 +107,7 @@ def stability(study: Analysis) -> str:
     )
 
 
-def gaps(study: Analysis) -> dict[str, Difference]:
+def gaps(study: Explained) -> dict[str, Difference]:
     """Each other family's nested MSE less the chosen family's."""
     differences, chosen = study.selection.comparison.differences, study.chosen
     return {
@@ -114,7 +117,7 @@ def gaps(study: Analysis) -> dict[str, Difference]:
     }
 
 
-def standing(study: Analysis, family: str) -> str:
+def standing(study: Explained, family: str) -> str:
     """How a family compares with the chosen one, in a word or two."""
     if family == study.chosen:
         return "chosen"
@@ -127,7 +130,7 @@ def standing(study: Analysis, family: str) -> str:
     return "too close to call" if gap.too_close_to_call else "probably worse"
 
 
-def verdict(study: Analysis) -> str:
+def verdict(study: Explained) -> str:
     """Why this family was chosen."""
     compared, barred = study.selection.comparison, study.selection.ineligible
     chosen, lowest = compared.chosen, compared.lowest
@@ -145,7 +148,7 @@ def verdict(study: Analysis) -> str:
     )
 
 
-def contests(study: Analysis) -> str:
+def contests(study: Explained) -> str:
     """Which differences from the chosen family the data can settle."""
     worse, unsure, close, equal, better = (
         [the(name) for name in study.families if standing(study, name) == each]
@@ -162,10 +165,28 @@ def contests(study: Analysis) -> str:
     return sentences(
         said and f"{capital(chosen)} {said}.",
         close and f"Between {chosen} and {listing(close, 'or')} it is too close to call.",
+        any(gap.steady and gap.interval[0] < 0 < gap.interval[1] for gap in gaps(study).values())
+        and "Where a few large misses widen an interval, the verdict rests on the other rows.",
     )
 
 
-def left_out(study: Analysis) -> str:
+def called(study: Explained, name: str) -> str:
+    """A family or a rival, as a table or a figure names it."""
+    return family_name(name) if name in study.families else name
+
+
+def rivals(study: Explained) -> str:
+    """What the readable model costs, against each regressor from outside."""
+    outside, y = study.selection.rivals, target(study)
+    scores = listing(f"{amount(each.mse**0.5, y)} for {name}" for name, each in outside.items())
+    own = amount(study.families[study.chosen].mse ** 0.5, y)
+    return scores and (
+        f"Rivals are scored on the same folds, and never chosen: the nested RMSE is {scores}, "
+        f"against {own} for {the(study.chosen)}."
+    )
+
+
+def left_out(study: Explained) -> str:
     """The families that could not be fitted, and why."""
     reasons: dict[str, list[str]] = {}
     for name, reason in study.selection.left_out.items():
@@ -175,7 +196,7 @@ def left_out(study: Analysis) -> str:
     )
 
 
-def test(study: Analysis) -> str:
+def test(study: Explained) -> str:
     """The score on the test set, or why there is none."""
     scored, plan, y = study.test, study.plan, target(study)
     if scored is None:
@@ -188,14 +209,14 @@ def test(study: Analysis) -> str:
     return sentences(
         f"{opening} has an RMSE of {amount(scored.scores.rmse, y)}"
         + (f" (95% interval {amounts(np.sqrt(interval).tolist(), y)})." if interval else "."),
-        f"Nested cross-validation had estimated {amount(nested**0.5, y)}; the error quoted at the "
-        "top pools the two.",
+        f"Nested cross-validation had estimated {amount(nested**0.5, y)}"
+        + ("." if study.options.time and study.outlook else "; the typical error pools the two."),
         scored.unseen
         and f"In {plural(scored.unseen, 'test row')} a category is new. {NEW_CATEGORY}",
     )
 
 
-def more_data(study: Analysis) -> str:
+def more_data(study: Explained) -> str:
     """Whether more rows would help, or why there is no learning curve."""
     curve = study.learning_curve
     if study.plan.design == "forward":
@@ -206,7 +227,7 @@ def more_data(study: Analysis) -> str:
         return "More rows would barely improve the mean, but might reveal a weak relationship."
     gain = curve.gain_from_doubling
     share = "under 1%" if gain < 0.01 else f"about {percent(gain)}"
-    effect = f"twice as many should lower this model’s MSE by {share}"
+    effect = f"twice as many should lower this model’s squared error by {share}"
     if gain < 0.03:
         return f"More rows would not help much: {effect}. Look to other predictors instead."
     return f"More rows would help{' a little' * (gain < 0.08)}: {effect}."

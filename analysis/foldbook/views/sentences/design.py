@@ -16,10 +16,7 @@ def rows(study: Analysis) -> str:
         source = f"this group of {source}"
     if len(data) == data.rows_read:
         return f"All {len(data):,} rows of {source} were used."
-    return (
-        f"Of the {data.rows_read:,} rows of {source}, {len(data):,} were used, the same ones for "
-        "every model."
-    )
+    return f"Of the {data.rows_read:,} rows of {source}, {len(data):,} were used."
 
 
 def dropped(studies: Iterable[Analysis], most: int) -> list[str]:

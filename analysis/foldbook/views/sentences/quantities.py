@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from foldbook import registry
 from foldbook.core import Parameter, date
 from foldbook.datasets import Column
@@ -23,6 +25,17 @@ def target(study: Analysis) -> Column:
     period, unit = options.labels.get(options.per, options.per), options.units.get(options.per)
     label = f"{y.label} per {unit or period}"
     return replace(y, label=label, unit=f"{y.unit}/{unit}" if y.unit and unit else "")
+
+
+def fitted(study: Analysis, family: str | None = None) -> Column:
+    """What coefficients and residuals are in terms of: the target, or its root or logarithm."""
+    own = study.recipes.trained(study.families[family or study.chosen].curve.family).target
+    y, scale = target(study), own.scale
+    if scale == "linear":
+        return y
+    low, high = own.forward(np.array([y.low, y.high], float)).tolist()
+    name = "log" if scale == "log" else "√"
+    return replace(y, label=f"{name}({y.label})", unit="", low=low, high=high)
 
 
 def titled(text: str, unit: str) -> str:
@@ -54,7 +67,14 @@ def amounts(interval: Sequence[float], column: Column) -> str:
 
 def level(value: float, y: Column) -> str:
     """A value of y, with more digits where y varies little for its size."""
-    return _with_unit(number(value, y.digits), y)
+    return _with_unit(roughly(value, y.digits), y)
+
+
+def levels(values: Sequence[float], y: Column) -> list[str]:
+    """Values of y, with enough digits to show two of the gap between the furthest."""
+    size, gap = max(map(abs, values)), max(values) - min(values)
+    digits = 2 + math.floor(math.log10(size)) - math.floor(math.log10(gap)) if gap else 0
+    return [_with_unit(roughly(value, min(max(digits, y.digits), 12)), y) for value in values]
 
 
 def place(value: float, column: Column) -> str:

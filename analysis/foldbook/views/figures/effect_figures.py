@@ -1,0 +1,136 @@
+"""Figures of what matters, and of how it matters."""
+
+import textwrap
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from foldbook.core import Array
+from foldbook.datasets import Column
+from foldbook.studies.explained import Explained
+from foldbook.studies.explanations import Effect, Interplay
+from foldbook.views.figures.drawing import Caption, label, log_scale, scatter, short
+from foldbook.views.figures.sketch import moved
+from foldbook.views.sentences import reading
+from foldbook.views.sentences.quantities import sentences, target, titled
+from foldbook.views.style import BLUE, INK, SERIES, styled
+
+MOST_BARS, MOST_LEVELS, _POINTS = 8, 9, 600
+EFFECTS = (
+    "Each line is the average prediction with one predictor changed and the others as they are, "
+    "and its band is a 95% interval. Dots are rows, adjusted for the other predictors."
+)
+
+
+@styled()
+def importance(axes: Axes, study: Explained) -> Caption:
+    """The columns that matter most, by how much the error grows without each."""
+    reading.need_predictors(study)
+    shown, columns = study.importance[:MOST_BARS], study.probe.columns
+    places, losses = np.arange(len(shown)), [each.loss for each in shown]
+    axes.barh(places, losses, 0.62, color=BLUE, alpha=0.75)
+    axes.hlines(places, *np.array([each.interval for each in shown]).T, INK, linewidth=1)
+    axes.set_yticks(places, [short(columns[e.column].label, 24) for e in shown], parse_math=False)
+    axes.set_ylim(len(shown) - 0.5, -0.5)
+    axes.grid(False, axis="y")
+    axes.tick_params(axis="y", length=0, labelcolor=INK)
+    label(axes, titled("extra error without it", target(study).unit))
+    return Caption(
+        "How much the typical error grows when the model must do without each predictor. The thin "
+        "lines show how uncertain that is.",
+        f"Bars, longest first. {reading.ranking(study)}",
+    )
+
+
+@styled()
+def effect(axes: Axes, study: Explained, found: Effect) -> Caption:
+    """One column's effect with its band, over the rows."""
+    probe, y = study.probe, target(study)
+    column, some = probe.columns[found.column], slice(None, None, len(study.rows) // _POINTS + 1)
+    along, rows = probe.values(found.column)[some], study.rows.take(some).in_units
+    curves = np.array([found.values, found.lower, found.upper])
+    settings = np.arange(len(found.values)) if column.levels else np.array(found.settings)
+    inside = (along >= settings[0]) & (along <= settings[-1])
+    along, rows = along[inside], rows.take(inside.nonzero()[0])
+    at_rows = np.interp(along, settings, curves[0])
+    adjusted = moved(study.model.target, rows.y, study.model.at(rows.predictors), at_rows)
+    # A few wild rows would flatten the effect.
+    bulk = np.quantile(np.append(adjusted, curves[0]), [0.01, 0.99], method="nearest")
+    low, high = min(bulk[0], curves[0].min()), max(bulk[1], curves[0].max())
+    limits = (low - 0.08 * (high - low), high + 0.08 * (high - low)) if high > low else None
+    if column.levels:
+        _by_level(axes, column, curves, along, adjusted)
+        axes.set_xlim(limits)
+        label(axes, y, short(column.label, 24))
+    else:
+        scatter(axes, along, adjusted, alpha=0.35 if len(along) < 200 else 0.2)
+        _along(axes, settings, curves)
+        axes.set_ylim(limits)
+        if (
+            column.kind == "number"
+            and 0 < 30 * settings[0] < 5 * np.median(settings) < settings[-1]
+        ):
+            log_scale(axes, settings[0] / 1.2, settings[-1] * 1.2, "x")
+            if 0 < 30 * low < high:
+                log_scale(axes, low / 1.3, high * 1.3)
+        label(axes, column, y)
+    said = reading.effect(study, found)
+    hidden = len(column.levels) > MOST_LEVELS and "Only some levels are drawn."
+    return Caption(sentences(said, hidden), f"The effect of {column.label}. {said}")
+
+
+@styled()
+def interaction(axes: Axes, study: Explained, found: Interplay) -> Caption:
+    """One column's effect, at two settings of another."""
+    column, given = (study.probe.columns[name] for name in (found.column, found.given))
+    places, lines = np.arange(len(found.settings)), []
+    for values, look in zip(found.values, SERIES, strict=False):
+        if column.levels:
+            lines += axes.plot(values, places, **look.points)
+            _name_levels(axes, list(map(str, found.settings)))
+        else:
+            lines += axes.plot(found.settings, values, **look.line)
+    y = target(study)
+    label(axes, *((y, short(column.label, 24)) if column.levels else (column, y)))
+    names = [short(reading.setting(each, given), 14) for each in found.when]
+    key = axes.legend(lines, names, title=short(given.label, 30), ncols=2, handlelength=2,
+        loc="lower center", bbox_to_anchor=(0.5, 1), borderaxespad=0, columnspacing=1)  # fmt: skip
+    for text in (*key.get_texts(), key.get_title()):
+        text.set_parse_math(False)
+    said = reading.interaction(study, found)
+    return Caption(said, f"The effect of {column.label} at two settings of {given.label}.")
+
+
+def _along(axes: Axes, settings: Array, curves: Array) -> None:
+    if len(settings) > 2:
+        axes.fill_between(settings, *curves[1:], color=BLUE, alpha=0.25, linewidth=0, zorder=3)
+        axes.plot(settings, curves[0], "-", color=BLUE, linewidth=2, zorder=4)
+    else:
+        axes.vlines(settings, *curves[1:], BLUE, linewidth=6, alpha=0.35, zorder=3)
+        axes.plot(settings, curves[0], "o-", color=BLUE, markersize=6, zorder=4)
+        axes.set_xticks(settings)
+        axes.margins(x=0.25)
+
+
+def _by_level(axes: Axes, column: Column, curves: Array, codes: Array, adjusted: Array) -> None:
+    """Levels run down the side, where long names have room; of many, those with the most rows."""
+    counts, values = np.bincount(codes, minlength=curves.shape[1]), curves[0]
+    common = np.flatnonzero(counts >= min(0.01 * counts.sum(), np.sort(counts)[-2:][0]))
+    ends = common[values[common].argsort()[[0, -1]]]
+    shown = np.array(list(dict.fromkeys([*ends, *range(len(values))]))[:MOST_LEVELS])
+    shown = shown[np.argsort(-values[shown], kind="stable")]
+    place = np.full(len(values), np.nan)
+    place[shown] = places = np.arange(len(shown))
+    jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(codes))
+    scatter(axes, adjusted, place[codes] + jitter, alpha=0.35 if len(codes) < 200 else 0.15)
+    axes.hlines(places, *curves[1:, shown], BLUE, linewidth=6, alpha=0.4, zorder=3)
+    axes.plot(values[shown], places, "o", color=BLUE, markersize=5.5, mec="white", zorder=4)
+    _name_levels(axes, [column.levels[code] for code in shown])
+
+
+def _name_levels(axes: Axes, names: list[str]) -> None:
+    wrapped = [textwrap.fill(short(name, 28), 18, max_lines=2, placeholder="…") for name in names]
+    texts = wrapped if len(names) <= 4 else [short(name, 18) for name in names]
+    axes.set_yticks(range(len(names)), texts, parse_math=False)
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.grid(False, axis="y")
