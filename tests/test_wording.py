@@ -1,9 +1,14 @@
 import math
+import re
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from foldbook import wording
+from foldbook.datasets import Column
+from foldbook.views import markdown, tables
+from foldbook.views.sentences import quantities
 
 
 @pytest.mark.parametrize(
@@ -56,3 +61,41 @@ def test_words():
     assert [wording.plural(n, "row") for n in (1, 1200)] == ["1 row", "1,200 rows"]
     assert [wording.listing("abc"[:n]) for n in range(4)] == ["", "a", "a and b", "a, b and c"]
     assert wording.listing("abcde", most=2) == "a, b and 3 others"
+
+
+def is_true(text, value):
+    """Right to its last digit. Only a number with no point may end in zeros that hold places."""
+    figures, _, power = text.replace(",", "").replace("−", "-").partition(" × 10")
+    scale = 10.0 ** int(power.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")) or 0)
+    whole, point, decimals = figures.partition(".")
+    places = min(len(whole) - len(whole.rstrip("0")), max(len(whole.lstrip("-")) - 3, 0))
+    step = 10.0 ** (-len(decimals) if point else places) * scale
+    return abs(float(figures) * scale - value) <= step / 2 + 1e-14 * abs(value)
+
+
+def test_the_check_knows_a_false_digit():
+    assert [is_true(t, 4829.4) for t in ("4,830.0", "4,800", "4,830", "4,829.4")] == [0, 0, 1, 1]
+
+
+def test_no_printed_digit_is_false():
+    random = np.random.default_rng(0)
+    for _ in range(400):
+        centre = random.choice([1, 9.996, 4.8294]) * 10.0 ** random.integers(-8, 14)
+        values = np.sort(centre * 10 ** (random.normal(size=3) * random.choice([1e-4, 0.1, 1])))
+        values = (random.choice([1, -1]) * values)[:: random.choice([1, -1])].tolist()
+        column = Column("y", low=min(values), high=max(values))
+        table = markdown.table(tables.in_print(pd.DataFrame({"a": values})))
+        for texts in (
+            map(wording.number, values),
+            map(wording.roughly, values),
+            wording.column(values),
+            wording.distinct(values),
+            quantities.levels(values, column),
+            quantities.amounts(values[:2], column).split(" to "),
+            quantities.span(sorted(values), column).split(" to ")[
+                :: 1 if values[0] < values[1] else -1
+            ],
+            re.findall(r"\| (.*) \|", table.replace("\\", ""))[2:],
+        ):
+            for text, value in zip(texts, values, strict=False):
+                assert is_true(text, value), (text, value)

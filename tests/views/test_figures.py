@@ -79,7 +79,7 @@ def ticks(axes):
 
 @pytest.mark.parametrize(
     ("low", "high", "written"),
-    [(4e5, 3e6, ["5 × 10⁵", "10⁶", "2 × 10⁶"]), (4e3, 3e4, ["5,000", "10,000", "20,000"])],
+    [(4e-7, 3e-6, ["5 × 10⁻⁷", "10⁻⁶", "2 × 10⁻⁶"]), (4e3, 3e4, ["5,000", "10,000", "20,000"])],
 )
 def test_a_log_axis_keeps_to_one_style(axes, low, high, written):
     log_scale(axes, low, high)
@@ -87,7 +87,8 @@ def test_a_log_axis_keeps_to_one_style(axes, low, high, written):
 
 
 @pytest.mark.parametrize(
-    ("high", "last", "scale"), [(2000, "2000", ""), (8e4, "80,000", ""), (8e8, "8", "× 10⁸")]
+    ("high", "last", "scale"),
+    [(2000, "2000", ""), (8e4, "80,000", ""), (8e8, "800M", ""), (8e14, "8", "× 10¹⁴")],
 )
 def test_large_ticks_are_written_as_in_the_prose(axes, high, last, scale):
     axes.set_ylim(0, high)
@@ -96,6 +97,6 @@ def test_large_ticks_are_written_as_in_the_prose(axes, high, last, scale):
 
 
 def test_an_exact_fit_has_errors_of_zero_on_a_plain_axis(made, axes):
-    made(lambda x, noise: x**2).plot("curve", axes, family="polynomial")
+    made(lambda x, noise: x**2 - 9).plot("curve", axes, family="polynomial")
     assert (axes.get_yscale(), axes.lines[0].get_ydata()[1:].max()) == ("linear", 0)
     assert axes.get_ylim()[1] > axes.lines[0].get_ydata()[0] > 1

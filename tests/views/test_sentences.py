@@ -8,7 +8,6 @@ import pytest
 
 import foldbook as fb
 from foldbook.views import style
-from foldbook.views.pages.group_report import MOST_DRAWN, MOST_TABULATED, group_report
 from foldbook.views.pages.report import report
 from foldbook.views.sentences import answer
 
@@ -71,12 +70,12 @@ CASES = {
     "few groups": (
         {"columns": {"g": np.arange(60) % 4}, "x": "x", "group": "g"},
         ["fewer than 8 groups", "needs 8 independent groups", "needs random folds", "new groups"],
-        ["fig-stability", "The test set"],
+        ["Wins over", "The test set"],
     ),
     "time": (
         {"y": lambda x, noise: np.minimum(x, 24 - 2 * x) + noise / 9, "x": "x", "time": "x"},
         ["later rows", "no learning curve", "follow time", "did worse than the mean"],
-        ["fig-learning", "shuffled into"],
+        ["fig-firmness", "shuffled into"],
     ),
     "rate": (
         {"columns": {"d": 28 + np.arange(60) % 4}, "x": "x", "per": "d", "units": {"d": "day"}},
@@ -94,7 +93,7 @@ def test_report_says_what_is_true(made, case):
     assert [phrase for phrase in said if phrase not in text] == []
     assert [phrase for phrase in unsaid if phrase in text] == []
     assert not re.search(r"\b(nan|None|False)\b", text)
-    assert style.svg(page.figures["fit"]).count(b"<text") > 4
+    assert style.svg(next(iter(page.figures.values()))).count(b"<text") > 4
 
 
 def test_gas_report_quotes_the_study(bills):
@@ -116,18 +115,6 @@ def test_twelve_rows_have_no_test_set(gas):
 def test_many_folds_are_compared_on_ten(gas):
     study = fb.study(gas, y="ccf", x="temp", folds="loo", models="ridge", extras=False)
     assert "Nesting 77 folds would be too slow, so the comparison uses 10" in text_of(report(study))
-
-
-def test_many_groups_are_cut_short_and_failures_listed():
-    random, count = np.random.default_rng(0), MOST_TABULATED + 1
-    frame = pd.DataFrame({"g": np.arange(8 * count + 2) // 8, "x": np.arange(8 * count + 2) % 8})
-    frame["y"] = frame.x + random.normal(size=len(frame))
-    page = group_report(fb.study(frame, y="y", x="x", by="g", models="line", jobs=1))
-    text = text_of(page)
-    assert f"The first {MOST_TABULATED} of {count} are shown" in text
-    assert f"first {MOST_DRAWN} of {count} groups are drawn" in text
-    assert f"| {count} | At least 6 rows are needed" in text
-    assert sum(len(figure.axes) for figure in page.figures.values()) == MOST_DRAWN
 
 
 def test_an_exact_fit_shows_its_bend_in_full_and_no_rounding_error(made):

@@ -120,7 +120,7 @@ def _interplay(probe: Probe, pair: tuple[str, str]) -> Interplay:
     asked = {first: np.tile(along, len(when)), second: when.repeat(len(along))}
     table = probe.mean(probe.model, probe.sample(120), asked).reshape(len(when), -1)
     scaled = probe.model.target.forward(table)
-    marks = np.isin(along, _ordinary(probe, first, 3)).nonzero()[0]
+    marks = np.isin(along, _ordinary(probe, first, 3)).nonzero()[0].tolist()
     rows, ends = max(
         product(combinations(range(len(when)), 2), combinations(marks, 2)),
         key=lambda corners: abs(np.diff(np.diff(scaled[np.ix_(*corners)]), axis=0).item()),

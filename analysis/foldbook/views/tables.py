@@ -175,9 +175,9 @@ def coefficients(study: Explained, ranked: bool = False) -> pd.DataFrame:
     return frame.dropna(axis="columns", how="all")
 
 
-def in_print(frame: pd.DataFrame) -> pd.DataFrame:
-    """A table of errors as text, each to three figures: 742,200,576 is 742,000,000."""
-    return frame.assign(**frame.select_dtypes(float).map(roughly))
+def in_print(frame: pd.DataFrame, digits: int = 3) -> pd.DataFrame:
+    """A table of estimates as text, in which 742,200,576 is 742,000,000."""
+    return frame.assign(**frame.select_dtypes(float).map(roughly, digits=digits))
 
 
 BY_NAME = {

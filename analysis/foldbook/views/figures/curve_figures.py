@@ -122,7 +122,7 @@ def comparison(axes: Axes, study: Explained) -> Caption:
         if errors[name] > right:
             axes.text(right, row, f"{roughly(errors[name])} →", ha="right", va="center")
         else:
-            axes.plot(each.interval, [row, row], color=look.color, linestyle="-")
+            axes.plot(np.array(each.interval, float), [row, row], color=look.color, linestyle="-")
             axes.plot(errors[name], row, **look.points, markersize=6)
     names = [short(choice.called(study, n), 26) + " (chosen)" * (n == study.chosen) for n in found]
     axes.set_yticks(range(len(names)), names, parse_math=False)

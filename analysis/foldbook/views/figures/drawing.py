@@ -87,7 +87,7 @@ def log_scale(axes: Axes, low: float, high: float, which: str = "y") -> None:
     """A logarithmic axis whose numbers are all written the same way."""
     axes.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
     axis = axes.yaxis if which == "y" else axes.xaxis
-    between = (1, 1.5, 2, 3, 5, 7) if high < 12 * low else (1, 2, 5) if high < 300 * low else (1,)
+    between = (1, 1.5, 2, 3, 5, 7) if high < 6 * low else (1, 2, 5) if high < 300 * low else (1,)
     axis.set_major_locator(ticker.LogLocator(subs=between))
     axis.set_major_formatter(lambda value, _: log_tick(value, low, high))
     axis.set_minor_locator(ticker.NullLocator())

@@ -29,7 +29,8 @@ def importance(axes: Axes, study: Explained) -> Caption:
     shown, columns = study.importance[:MOST_BARS], study.probe.columns
     places, losses = np.arange(len(shown)), [each.loss for each in shown]
     axes.barh(places, losses, 0.62, color=BLUE, alpha=0.75)
-    axes.hlines(places, *np.array([each.interval for each in shown]).T, INK, linewidth=1)
+    lower, upper = np.array([each.interval for each in shown]).T
+    axes.hlines(places, lower, upper, INK, linewidth=1)
     axes.set_yticks(places, [short(columns[e.column].label, 24) for e in shown], parse_math=False)
     axes.set_ylim(len(shown) - 0.5, -0.5)
     axes.grid(False, axis="y")
@@ -106,7 +107,7 @@ def _along(axes: Axes, settings: Array, curves: Array) -> None:
         axes.fill_between(settings, *curves[1:], color=BLUE, alpha=0.25, linewidth=0, zorder=3)
         axes.plot(settings, curves[0], "-", color=BLUE, linewidth=2, zorder=4)
     else:
-        axes.vlines(settings, *curves[1:], BLUE, linewidth=6, alpha=0.35, zorder=3)
+        axes.vlines(settings, curves[1], curves[2], BLUE, linewidth=6, alpha=0.35, zorder=3)
         axes.plot(settings, curves[0], "o-", color=BLUE, markersize=6, zorder=4)
         axes.set_xticks(settings)
         axes.margins(x=0.25)
@@ -123,7 +124,7 @@ def _by_level(axes: Axes, column: Column, curves: Array, codes: Array, adjusted:
     place[shown] = places = np.arange(len(shown))
     jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(codes))
     scatter(axes, adjusted, place[codes] + jitter, alpha=0.35 if len(codes) < 200 else 0.15)
-    axes.hlines(places, *curves[1:, shown], BLUE, linewidth=6, alpha=0.4, zorder=3)
+    axes.hlines(places, curves[1, shown], curves[2, shown], BLUE, linewidth=6, alpha=0.4, zorder=3)
     axes.plot(values[shown], places, "o", color=BLUE, markersize=5.5, mec="white", zorder=4)
     _name_levels(axes, [column.levels[code] for code in shown])
 

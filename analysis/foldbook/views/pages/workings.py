@@ -75,7 +75,7 @@ def _firmness(page: Page, study: Reported) -> None:
         panels.append(
             partial(curve_figures.learning_curve, curve=study.learning_curve, y=target(study))
         )
-    page.show("stability", panels, 1.5)
+    page.show("firmness", panels, 1.5)
 
 
 def _diagnostics(page: Page, study: Reported) -> None:
@@ -113,7 +113,7 @@ def _coefficients(page: Page, study: Reported) -> None:
         if long:
             page.long_table("coefficients", frame, caption, digits=study.model.digits)
         elif "lower" in frame and len(frame) > 1:
-            page.table("coefficients", frame, caption)
+            page.table("coefficients", tables.in_print(frame, y.digits), caption)
         else:
             page.say(not study.is_mean and checks.coefficients(study))
     if any(column.levels for column in study.model.preparation.columns):
