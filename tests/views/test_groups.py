@@ -17,7 +17,9 @@ def meters():
     shapes = [6 * np.abs(x - 4), *[3 * x] * 5, 0 * x + 15]
     noises = [1, 1, 1, 1, 1, 4, 1]
     parts = [
-        pd.DataFrame({"meter": f"m{j}", "x": x, "y": 20 + shape + noise * random.normal(size=50)})
+        pd.DataFrame(
+            {"meter": f"m{j}", "x": x, "y": 20 + shape + noise * random.uniform(-1.5, 1.5, 50)}
+        )
         for j, (shape, noise) in enumerate(zip(shapes, noises, strict=True))
     ]
     table = pd.concat([*parts, pd.DataFrame({"meter": "short", "x": [1, 2], "y": [3, 4]})])

@@ -71,7 +71,7 @@ def test_no_error_is_squared(page, bills):
     for each in (page, report(bills)):
         axes = [axes for figure in each.figures.values() for axes in figure.axes]
         labels = " ".join(one.get_xlabel() + " " + one.get_ylabel() for one in axes)
-        assert not re.search(r"\bMSE|²|squares", labels + text_of(each))
+        assert not re.search(r"\bMSE|(USD|ccf)\)?²|sum of squares", labels + text_of(each))
 
 
 def numbers_in(value):

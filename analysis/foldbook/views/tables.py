@@ -100,15 +100,17 @@ def importance(study: Explained) -> pd.DataFrame:
 
 
 def importance_in_print(study: Explained) -> pd.DataFrame:
-    """All to the precision of the largest loss, since a small one is known no more finely."""
+    """All with the decimals of the largest loss, since a small one is known no more finely."""
     ranked, columns = study.importance, study.probe.columns
     largest = max(abs(each.loss) for each in ranked) or 1
     decimals = 2 - math.floor(math.log10(largest))
 
     def written(value: float) -> str:
-        if not -9 < decimals < 7:
-            return roughly(value, 2)
-        return fixed(round(value, decimals), max(decimals, 0))
+        return (
+            roughly(value)
+            if abs(value) >= 1_000 or decimals > 6
+            else fixed(value, max(decimals, 0))
+        )
 
     return pd.DataFrame(
         {

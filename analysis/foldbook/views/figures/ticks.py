@@ -39,7 +39,7 @@ class PlainTicks(ticker.ScalarFormatter):
 
     def format_ticks(self, values: list[float]) -> list[str]:
         texts = super().format_ticks(values)
-        if self.orderOfMagnitude or not any(re.match(r"−?\d{5}", text) for text in texts):
+        if self.get_offset() or not any(re.match(r"−?\d{5}", text) for text in texts):
             return texts
         if np.abs(values).max() > 1e6 and not np.fmod(values, 10_000).any():
             return _compact(values, 0)
