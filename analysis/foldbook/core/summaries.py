@@ -78,6 +78,10 @@ class Summary(ABC):
         """Fit every candidate to each training mask; `train` has shape (S, B)."""
 
 
+# A training error makes no choice, so that of a larger set is measured on a sample.
+TRAINING_ERROR_ROWS = 30_000
+
+
 @dataclass
 class Refits(Summary):
     """No summary at all: each training set is fitted from its rows."""
@@ -98,7 +102,9 @@ class _Refitted(Solution):
         for index, mask in enumerate(train):
             rows = summary.rows if mask.all() else summary.rows.take(summary.blocks.rows_in(mask))
             self.fits.append(summary.fit_all(rows))
-            errors.append(self._squares(index, rows))
+            some = rows.sample(TRAINING_ERROR_ROWS)
+            whole = rows.row_weights.sum() / some.row_weights.sum()
+            errors.append(np.multiply(self._squares(index, some), whole))
         self.train = SumOfSquares(np.array(errors), np.array(errors))
 
     def _squares(self, index: int, rows: Rows) -> list[float]:

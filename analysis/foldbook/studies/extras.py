@@ -24,6 +24,8 @@ def stabilities(curves: dict[str, Curve], plan: Plan) -> dict[str, resampling.St
 
 
 def learning_curve(curve: Curve, plan: Plan) -> resampling.LearningCurve | None:
+    if len(plan.train) > LARGE and curve.family.refits:
+        return None
     k, points = (5, 3) if len(plan.train) > LARGE or curve.family.refits else (10, 8)
     blocks = plan.deal(min(k, plan.training_units), plan.fold_seed).partitions[0].blocks
     return resampling.learning_curve(curve.family, curve.best, curve.rows, blocks, points)

@@ -46,7 +46,7 @@ class Screen:
         self.heredity = np.outer(share, share) / share.mean() ** 2
         self.open = ~np.tri(len(tried), dtype=bool)
 
-    def offer(self, residuals: Array, most: int) -> None:
+    def offer(self, residuals: Array, most: int, rigour: float) -> None:
         """Offer the design its best pairs, given its weighted residuals."""
         design, rows = self.design, len(residuals)
         moments = (self.tried * (residuals * design.roots)) @ self.tried.T
@@ -59,7 +59,7 @@ class Screen:
         if not (design.kinds == Kind.PAIR).any():
             design.variances[Kind.PAIR] = FIRST_VARIANCE * design.noise
         for best in np.argsort(-evidence.ravel(), kind="stable")[:most]:
-            if evidence.flat[best] > LEAST_EVIDENCE:
+            if evidence.flat[best] > LEAST_EVIDENCE * rigour:
                 self.open.flat[best] = False
                 self._offer(*divmod(int(best), len(evidence)))
 

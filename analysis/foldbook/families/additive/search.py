@@ -13,6 +13,8 @@ FIRST_STEPS = 4
 ROUNDS = ((12, 220, 3), (8, 200, 4))
 #: The signal-to-noise ratio that a column must promise in order to be built.
 LEAST_SIGNAL = 0.1
+#: Past this many rows more is asked of a pair or a column: what is detectable may still be trivial.
+MANY_ROWS = 4000
 
 
 def search(main: MainEffects, y: Array) -> Posterior:
@@ -21,10 +23,11 @@ def search(main: MainEffects, y: Array) -> Posterior:
     y = y * design.roots
     fitted = design.learn(y, FIRST_STEPS)
     screen = Screen(main, strengths(main, fitted)) if len(main.shapes) > 1 else None
+    rigour = max(len(y) / MANY_ROWS, 1) ** 1.5
     for pairs, columns, steps in ROUNDS:
         if screen:
-            screen.offer(y - fitted.coefficients @ design.columns, pairs)
-        design.grow(columns, LEAST_SIGNAL)
+            screen.offer(y - fitted.coefficients @ design.columns, pairs, rigour)
+        design.grow(columns, LEAST_SIGNAL * rigour)
         fitted = design.learn(y, steps)
     return fitted
 

@@ -96,5 +96,8 @@ def _stability(axes: Axes, study: Explained, family: str) -> Caption:
 
 def _learning(axes: Axes, study: Explained) -> Caption:
     if study.learning_curve is None:
-        raise FoldbookError("This study has no learning curve: that takes extras, and no time.")
+        raise FoldbookError(
+            "This study has no learning curve: that takes extras, no time, and for a family that "
+            "is refitted in every fold, at most 200,000 training rows."
+        )
     return curve_figures.learning_curve(axes, study.learning_curve, target(study))
