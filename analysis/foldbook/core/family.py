@@ -69,6 +69,7 @@ class Family(ABC):
             "matrix" for any numbers and indicators, "codes" for a category as one column of
             codes, or "nothing".
         requirement: What a training set lacks when a candidate is left out.
+        yardstick: Whether, given several predictors and no x, others must match its absolute error.
     """
 
     name: ClassVar[str]
@@ -76,6 +77,7 @@ class Family(ABC):
     label: ClassVar[str] = ""
     parameter: str = "setting"
     accepts: ClassVar[Accepts] = "matrix"
+    yardstick: ClassVar[bool] = False
     requirement: str = "too few rows or distinct values"
 
     @classmethod

@@ -19,6 +19,8 @@ CLIPPED, STEADY = 0.05, 2.5
 REAL_COST, DEVIANCE = 0.01, 9
 # A small sample lacks the rare large differences, so its margin is wider by this many over n.
 FEW = 12
+# A mean absolute error that exceeds the yardstick's by this share is a real cost too.
+ABSOLUTE_COST = 0.015
 
 
 @dataclass(frozen=True)
@@ -62,9 +64,13 @@ class Comparison:
 
 @np.errstate(over="ignore", invalid="ignore")  # A wild polynomial loses all the same.
 def compare(
-    families: dict[str, Nested], eligible: Collection[str], rows: Rows, units: Array | None
+    families: dict[str, Nested],
+    eligible: Collection[str],
+    rows: Rows,
+    units: Array | None,
+    outdone: Collection[str] = (),
 ) -> Comparison:
-    """`families` run from the simplest to the most flexible."""
+    """`families` run from the simplest to the most flexible. The `outdone` get no margin."""
     held = next(iter(families.values())).held_out
     weights, units = (None if v is None else v[held] for v in (rows.weights, units))
     losses = {name: nested.squared_errors for name, nested in families.items()}
@@ -91,12 +97,26 @@ def compare(
     gaps = {name: differences.get((name, lowest)) for name in names}
     lowest_of_ties = next(name for name, gap in gaps.items() if not gap or gap.estimate == 0)
     wider = 1 + FEW / mean_of(losses[lowest], weights, units).units
+    costly |= {(name, lowest) for name in outdone}
     margins = {
         name: wider * gap.se if gap and (name, lowest) not in costly else 0.0
         for name, gap in gaps.items()
     }
     chosen = next(name for name, gap in gaps.items() if not gap or gap.estimate <= margins[name])
     return Comparison(lowest_of_ties, chosen, margins, wider, differences)
+
+
+def outdone_by(yardstick: str, families: dict[str, Nested], rows: Rows) -> set[str]:
+    """The families whose absolute errors are larger than the yardstick's, by enough to matter.
+
+    With many predictors and few rows, a few lucky rows often give such a family the lower MSE.
+    """
+    weights = rows.row_weights[families[yardstick].held_out]
+    errors = {name: weights @ np.sqrt(each.squared_errors) for name, each in families.items()}
+    costs = dict.fromkeys(families, ABSOLUTE_COST)
+    # The first is the mean, which noise alone must not unseat.
+    costs[next(iter(families))] += DEVIANCE / 2 / len(weights)
+    return {name for name in families if errors[name] > (1 + costs[name]) * errors[yardstick]}
 
 
 def _clipped(values: Array) -> Array:

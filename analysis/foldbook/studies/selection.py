@@ -10,7 +10,7 @@ from foldbook import registry
 from foldbook.core import MAX_REFITS, Family, Infeasible, Nested, nested_cross_validate, score_curve
 from foldbook.core.nested import refit
 from foldbook.errors import FoldbookError
-from foldbook.inference.comparison import Comparison, compare
+from foldbook.inference.comparison import Comparison, compare, outdone_by
 from foldbook.prepare.target import Target
 from foldbook.studies.recipes import Recipes
 from foldbook.studies.rivals import Rival
@@ -76,7 +76,14 @@ def select(recipes: Recipes, rivals: Mapping[str, Any]) -> Selection:
     units = None if plan.units is None else plan.units[plan.train]
     rows = next(iter(families.values())).curve.rows
     outside = {str(name): _rival(recipes, str(name), each) for name, each in rivals.items()}
-    comparison = compare(families | outside, set(families) - set(ineligible), rows, units)
+    outdone: set[str] = set()
+    yardstick = next((name for name in families if wanted[name].yardstick), None)
+    if yardstick and len(recipes.whole.columns) > 1 and not options.x:
+        outdone = outdone_by(yardstick, families, rows)
+        least = min(families[name].mse for name in set(families) - outdone)
+        why = f"a few rows flatter it, and its absolute errors exceed {wanted[yardstick].label}’s"
+        ineligible |= {n: why for n in families if n in outdone and families[n].mse <= least}
+    comparison = compare(families | outside, set(families) - set(ineligible), rows, units, outdone)
     picked = Counter(each.x for each in recipes.by_split if each.x and recipes.has_choice_of_x)
     return Selection(
         families, left_out, ineligible, comparison, dict(picked.most_common()), outside
