@@ -14,6 +14,9 @@ from benchmarks.accuracy.peers import ebm, encoder
 from benchmarks.accuracy.tables import Table, tables
 from benchmarks.speed.timing import duration, header, row, verdict
 
+#: On larger tables one EBM fit can take minutes.
+MOST_EBM_ROWS = 1000
+
 
 def seconds(job: Callable[[], Any], repeats: int) -> float:
     taken = []
@@ -34,7 +37,7 @@ def times_of(table: Table) -> list[float]:
         return [
             seconds(lambda: fb.Additive().fit(filled, y), 3),
             seconds(lambda: HistGradientBoostingRegressor(random_state=0).fit(matrix, y), 3),
-            seconds(lambda: ebm().fit(x, y), 1),
+            seconds(lambda: ebm().fit(x, y), 1) if len(x) <= MOST_EBM_ROWS else np.nan,
             seconds(lambda: fb.study(train, y=table.y), 2),
         ]
 
@@ -44,12 +47,15 @@ def run(wanted: list[str]) -> None:
     found = []
     for table in tables(wanted or ["given"]):
         found.append(times_of(table))
-        row(table.name, *map(duration, found[-1]))
-    ours, boosting, slow, study = gmean(np.array(found))
+        row(table.name, *("" if np.isnan(each) else duration(each) for each in found[-1]))
+    ours, boosting, slow, study = np.array(found).T
+    faster, slow, study = (
+        gmean(r, nan_policy="omit") for r in (boosting / ours, slow / ours, study / boosting / 10)
+    )
     header("geometric mean", "ratio", "target")
     for name, ratio, target, met in [
-        ("boosting over `Additive`", boosting / ours, "≥ 2", boosting >= 2 * ours),
-        ("EBM over `Additive`", slow / ours, "≥ 50", slow >= 50 * ours),
-        ("a study over ten boosting fits", study / boosting / 10, "≤ 2", study <= 20 * boosting),
+        ("boosting over `Additive`", faster, "≥ 2", faster >= 2),
+        ("EBM over `Additive`", slow, "≥ 50", slow >= 50),
+        ("a study over ten boosting fits", study, "≤ 2", study <= 2),
     ]:
         row(name, f"{ratio:.3g}", verdict(target, met))

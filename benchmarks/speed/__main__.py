@@ -8,6 +8,7 @@ PARTS = {
     "commands": ("commands", "run"),
     "peers": ("peers", "run"),
     "studies": ("features", "studies"),
+    "boosting": ("features", "against_boosting"),
     "growth": ("features", "growth"),
 }
 

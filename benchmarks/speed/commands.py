@@ -40,7 +40,8 @@ def run() -> None:
         check("predict gas/results.json gas-later.csv", 1)
         # A child's peak memory starts from its parent's, so large inputs are made in a child too.
         peak_bytes([sys.executable, "-m", __name__, folder], Path.cwd())
-        check("report 1e6x10.csv --y y --out a", 30, 1.5)
+        check("report 1e6x10.csv --y y --out a", 20, 1.5)
+        check("report 1e6x10-additive.csv --y y --out d", 20, 1.5)
         check("report 1e7x2.parquet --y y --x x --out b", 60, 3)
         check("report 1000x365.csv --y y --x x --by meter --out c", 120)
 
@@ -48,5 +49,6 @@ def run() -> None:
 if __name__ == "__main__":
     inputs = Path(sys.argv[1])
     data.table(1_000_000, 10).to_csv(inputs / "1e6x10.csv", index=False)
+    data.additive(1_000_000).to_csv(inputs / "1e6x10-additive.csv", index=False)
     data.table(10_000_000).to_parquet(inputs / "1e7x2.parquet")
     data.meters(1_000).to_csv(inputs / "1000x365.csv", index=False)

@@ -25,6 +25,14 @@ def table(n: int, columns: int = 2) -> pd.DataFrame:
     return pd.DataFrame({"x": x, "y": y + 5 * extra.get("z0", 0), **extra})
 
 
+def additive(n: int) -> pd.DataFrame:
+    """Ten predictors, with two bends and an interaction that only the additive family can fit."""
+    random = np.random.default_rng(4)
+    z = random.normal(size=(n, 10)).round(4)
+    y = np.abs(z[:, :2]).sum(axis=1) + z[:, 2] * z[:, 3] + 0.3 * z[:, 2:].sum(axis=1)
+    return pd.DataFrame(z).add_prefix("z").assign(y=(20 + y + random.normal(size=n)).round(4))
+
+
 def meters(count: int, days: int = 365) -> pd.DataFrame:
     """Daily use of meters that heat, and in half of which cooling adds a second bend."""
     random = np.random.default_rng(2)

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.ensemble import HistGradientBoostingRegressor
 
 import foldbook as fb
 from benchmarks.speed import data
@@ -53,6 +54,28 @@ def studies() -> None:
         row("defaults, from xlsx", "", "", command("table.xlsx", x="x"))
     x, y = data.linear(100, 1_000)
     row("1,000 predictors", _time_study(pd.DataFrame(x).add_prefix("z").assign(y=y)), "", "")
+
+
+def against_boosting() -> None:
+    """`make accuracy` makes the same comparison on real tables."""
+    header("10 predictors", "`Additive`", "boosting", "default study", "study / ten boosting fits")
+    for n in (500, 5_000, 50_000):
+        table = data.additive(n)
+        x, y = table.drop(columns="y"), table.y
+        ours, boosting, study = (
+            timed(job)[0]
+            for job in (
+                partial(fb.Additive().fit, x, y),
+                partial(HistGradientBoostingRegressor(random_state=0).fit, x, y),
+                partial(fb.study, table, y="y"),
+            )
+        )
+        ratio = study / boosting / 10
+        row(
+            f"{n:,} rows",
+            *map(duration, (ours, boosting, study)),
+            verdict(f"{ratio:.2f}", ratio <= 2),
+        )
 
 
 def growth() -> None:
