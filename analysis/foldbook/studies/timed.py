@@ -148,7 +148,7 @@ class Timed(Analysis):
         carries: tuple[Way, ...] = ("carried", "series") if lingers or line.is_series else ()
         forward = Forward(line, horizon, self._tuned, carries)
         tried = Judged(line, forward.run(early, end, shift)[0], horizon)
-        way = tried.choice(lingers, hindsight=shift is not None or not self.options.time)
+        way = tried.choice(model, lingers)
 
         shift = self.shift.time if self.shift and self.shift.found else None
         trial, paths = forward.run(np.union1d(early, late), 0, shift, self.regimes[-1])

@@ -23,7 +23,7 @@ def ways_table(study: Timed) -> pd.DataFrame:
     if not ((outlook := study.outlook) and study.timeline):
         raise FoldbookError("This study does not predict ahead. Give it `time`.")
     rows = [
-        (over_time.way_name(way, study.timeline.clock), each.mse, each.test_mse, way == outlook.way)
+        (over_time.way_name(way, study), each.mse, each.test_mse, way == outlook.way)
         for way, each in outlook.ways.items()
     ]
     frame = pd.DataFrame(rows, columns=["way", "RMSE", "on test rows", "used"])

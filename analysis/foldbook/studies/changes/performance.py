@@ -91,6 +91,12 @@ def performance(
     shares = weights / weights.sum()
     bias, reach = shares @ errors, student(freedom) * covariance(shares[None])[0].item() ** 0.5
     promised = ErrorEstimate(old.expected_mse.estimate, old.expected_mse.interval)  # type: ignore[arg-type]
+    if (
+        ahead
+        and old.outlook
+        and np.median(piece.numbers(ahead.clock.column.name)) > ahead.clock.last
+    ):
+        promised = old.outlook.expected_mse
     return Performance(
         rows=len(rows),
         mse=float(shares @ errors**2),

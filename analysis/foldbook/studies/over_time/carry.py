@@ -46,7 +46,7 @@ def continuations(series: Array, season: int, seasonal: bool) -> Array:
     If `seasonal`, a seasonal pattern is first taken out, on the scale where it is steadiest.
     """
     length = path_length(season)
-    if not (seasonal and _has_season(series, season)):
+    if not (seasonal and has_season(series, season)):
         return _unseasonal(series, length)
     from statsmodels.tsa.seasonal import STL
 
@@ -65,7 +65,7 @@ def continuations(series: Array, season: int, seasonal: bool) -> Array:
     )
 
 
-def _has_season(series: Array, season: int) -> bool:
+def has_season(series: Array, season: int) -> bool:
     """An F test that the changes differ with the place in the season."""
     if season == 1 or len(series) < 2 * season:
         return False

@@ -14,6 +14,8 @@ from foldbook.studies.over_time.ahead import Way, uses_model
 from foldbook.studies.over_time.timeline import MOST_EFFECTS, Timeline
 
 MOST_FITTED, MOST_PREDICTED = 10_000, 2_000
+#: Of the continuations, a series most often keeps its level, and residuals return to their mean.
+LEANINGS = {"series": np.array([3, 1, 1]), "carried": np.array([1, 1, 3])}
 
 
 class Trial(NamedTuple):
@@ -60,7 +62,7 @@ class Forward:
             )
             since = 0 if shift is None else np.count_nonzero(line.times[past] >= shift)
             is_known = since >= 2 * MOST_EFFECTS
-            if shift is not None and not is_known and not line.is_series:
+            if shift is not None and not is_known:
                 rows = rows[line.times[rows] < shift]
             model = self._model(origin, past, shift if is_known else None) if len(rows) else None
             if model is None:
@@ -114,14 +116,12 @@ class Forward:
                 own = line.series(left, recent)[-carry.history(season) :]
                 self._continued[key] = carry.continuations(own, season, not uses_model(way))
             continued[way] = self._continued[key]
-            paths[way] = _shares(record[way], origin) @ continued[way]
+            paths[way] = _shares(way, record[way], origin) @ continued[way]
         return paths, continued
 
 
-def _shares(record: list[tuple[Array, Array]], origin: int) -> Array:
+def _shares(way: Way, record: list[tuple[Array, Array]], origin: int) -> Array:
     """A blend is steadier than a choice. It leans to what has erred least by this step."""
-    errors = sum(
-        (squares[:, steps <= origin].sum(axis=1) for steps, squares in record), np.zeros(3)
-    )
-    shares = (errors.min() / errors) ** 4 if errors.min() > 0 else 1.0 * (errors == 0)
+    errors = sum((each[:, steps <= origin].sum(axis=1) for steps, each in record), np.zeros(3))
+    shares = LEANINGS[way] * ((errors.min() / errors) ** 2 if errors.min() > 0 else errors == 0)
     return shares / shares.sum()

@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
-from foldbook.core import Array
+from foldbook.core import Array, Model
 from foldbook.inference.means import ErrorEstimate, Mean, error_estimate, mean_of
 from foldbook.studies.over_time.ahead import BASELINES, Ahead, Way, Widening, uses_model
+from foldbook.studies.over_time.carry import has_season
 from foldbook.studies.over_time.forward import Trial
 from foldbook.studies.over_time.records import HorizonError, Outlook, WayError
 from foldbook.studies.over_time.timeline import Timeline
@@ -42,18 +43,16 @@ class Judged:
         origin = np.unique(self.trial.origins, return_inverse=True)[1]
         return mean_of(self.errors[over] ** 2 - self.errors[way] ** 2, self.weights, origin)
 
-    def choice(self, lingers: bool, hindsight: bool) -> Way:
-        """The way that suits the residuals, unless that with the lowest error is clearly better.
-
-        With `hindsight`, later rows helped to shape the model, which flatters its errors.
-        """
-        is_series = self.line.is_series
-        favoured: Way = "series" if is_series else "carried" if lingers else "regression"
+    def choice(self, model: Model, lingers: bool) -> Way:
+        """The way that suits the residuals, unless that with the lowest error is clearly better."""
+        favoured: Way = "series" if self.line.is_series else "carried" if lingers else "regression"
         if len(np.unique(self.trial.origins)) < 4:
             return favoured
-        if is_series and not (lingers or hindsight):
-            lead = self.lead("regression", favoured)
-            favoured = "regression" if lead.value > CLEAR_LEAD / 2 * lead.se else favoured
+        # A curve in time may lead for a while, but only a straight line can be trusted to go on.
+        timed = [t for t in model.terms() if any(each.input.is_number for each in t.factors)]
+        is_straight = len(timed) <= 1 and model.target.scale == "linear" and not lingers
+        if is_straight and self.mse("regression") < 0.8 * self.mse(favoured):
+            favoured = "regression"
         best = min(self.errors, key=self.mse)
         lead = self.lead(best, favoured)
         is_clear = lead.value > CLEAR_LEAD * lead.se or self.mse(best) < self.mse(favoured) / 4
@@ -76,6 +75,7 @@ class Judged:
             way=way,
             horizon=self.horizon,
             origins=len(np.unique(trial.origins)),
+            seasonal=has_season(self.line.recent(), self.line.clock.season),
             restated=restated,
             expected_mse=judged._estimate(way),
             baseline_mse=judged._estimate("mean"),

@@ -64,6 +64,7 @@ class Outlook:
 
     Attributes:
         horizon: The errors are those of the next so many steps.
+        seasonal: Whether y shows a seasonal pattern.
         restated: Whether errors grow with the series, and are given at its present level.
         unbeaten: The best baseline, unless `way` clearly beats it.
     """
@@ -71,6 +72,7 @@ class Outlook:
     way: Way
     horizon: int
     origins: int
+    seasonal: bool
     restated: bool
     expected_mse: ErrorEstimate
     baseline_mse: ErrorEstimate

@@ -11,6 +11,7 @@ from foldbook.core.rows import ratio
 from foldbook.datasets import Column, Dataset
 from foldbook.inference.shifts import ShiftTest, find_shift
 from foldbook.studies.movements import Directions, directions, take
+from foldbook.studies.over_time.carry import history
 from foldbook.studies.over_time.clock import Clock
 from foldbook.studies.over_time.records import Regime
 
@@ -62,6 +63,10 @@ class Timeline:
         held = np.flatnonzero(totals)
         means = np.bincount(steps, weights * values)[held] / totals[held]
         return np.interp(np.arange(len(totals)), held, means)
+
+    def recent(self) -> Array:
+        """The end of the series of y."""
+        return self.series(self.data.y[self.order], self.order)[-history(self.clock.season) :]
 
     def lingers(self, model: Model, index: Array) -> bool:
         """Whether a step's mean residual says something of the next one's."""

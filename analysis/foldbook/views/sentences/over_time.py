@@ -45,7 +45,9 @@ def moment(time: float, clock: Clock) -> str:
     return text.partition(" ")[2] if clock.unit == "month" else text
 
 
-def way_name(way: Way, clock: Clock) -> str:
+def way_name(way: Way, study: Timed) -> str:
+    assert study.timeline and study.outlook
+    clock, seasonal = study.timeline.clock, study.outlook.seasonal
     days = clock.step * clock.season * (7 / 5 if clock.unit == "working day" else 1)
     cycle = (
         "year" if clock.unit in ("month", "year") or days > 300 else "week" if days > 2 else "day"
@@ -57,7 +59,7 @@ def way_name(way: Way, clock: Clock) -> str:
         "drift": "drift (the last value plus the average change)",
         "regression": "the model",
         "carried": "the model, with its recent errors carried forward",
-        "series": f"the recent level{', trend and season' if clock.season > 1 else ' and trend'}",
+        "series": f"the recent level{', trend and season' if seasonal else ' and trend'}",
     }[way]
 
 
@@ -74,10 +76,10 @@ def headline(study: Timed) -> str:
     best = min(
         (each for each in outlook.ways if each in BASELINES), key=lambda w: outlook.ways[w].mse
     )
-    rival, theirs = way_name(best, clock), amount(outlook.ways[best].mse ** 0.5, y)
+    rival, theirs = way_name(best, study), amount(outlook.ways[best].mse ** 0.5, y)
     if way in BASELINES:
         return (
-            f"Nothing beats {way_name(way, clock)}, which predicts {y.label} {coming} with a "
+            f"Nothing beats {way_name(way, study)}, which predicts {y.label} {coming} with a "
             f"typical error of {error}."
         )
     if uses_model(way):
@@ -88,7 +90,7 @@ def headline(study: Timed) -> str:
         source = f" from {used}" * bool(used) + " and its own recent errors" * (way == "carried")
         claim = f"{subject} predicts {y.label}{source if used else source.replace('and', 'from')}"
     else:
-        claim = f"{capital(way_name(way, clock))} predict {y.label}"
+        claim = f"{capital(way_name(way, study))} predict {y.label}"
     said = f"{claim} {coming} with a typical error of {error}"
     if outlook.unbeaten:
         return f"Nothing clearly beats {rival}, whose typical error is {theirs}. {said}."
@@ -113,7 +115,7 @@ def past_the_end(study: Timed) -> str:
     clock, y = study.timeline.clock, target(study)
     return (
         f"That error is for times up to {moment(clock.last, clock)}. Later ones are predicted by "
-        f"{way_name(outlook.way, clock)}, with a typical error of "
+        f"{way_name(outlook.way, study)}, with a typical error of "
         f"{amount(outlook.expected_mse.estimate**0.5, y)} over the next "
         f"{plural(outlook.horizon, step_name(clock))}."
     )
@@ -130,13 +132,16 @@ def shift(study: Timed) -> str:
             return f"The {subject} drifts over time, with no sudden shift."
         return f"There is no clear sign that the {subject} shifted at any one time."
     was, now = found.before.mean, found.after.mean
-    share = f" ({percent(abs(now / was - 1))})" if min(was, now) > 0 else ""
+    # With a trend, either model can stray far on the other's rows, and only the gap has meaning.
+    is_seen = study.data.y.min() <= min(was, now) <= max(was, now) <= study.data.y.max()
+    share = f" ({percent(abs(now / was - 1))})" if is_seen and min(was, now) > 0 else ""
+    levels = f": {level(now, y)} against {level(was, y)}" * is_seen
     first, last = (moment(end, clock) for end in found.interval)
     return sentences(
         f"The {subject} shifted between {moment(found.before.last, clock)} and {since(study)}"
         + ("." if first == last else f" (it could have been any time from {first} to {last})."),
         f"Other things equal, {y.label} has since averaged {amount(abs(now - was), y)}{share} "
-        f"{'more' if now > was else 'less'}: {level(now, y)} against {level(was, y)}.",
+        f"{'more' if now > was else 'less'}{levels}.",
     )
 
 
@@ -159,14 +164,12 @@ def trial(study: Timed) -> str:
     return sentences(
         f"From each of {outlook.origins} earlier moments, the next "
         f"{plural(outlook.horizon, step_name(clock))} were predicted from the past alone.",
-        f"After {moment(clock.last, clock)}, predictions come from {way_name(way, clock)}.",
+        f"After {moment(clock.last, clock)}, predictions come from {way_name(way, study)}.",
         not uses_model(way) and "The equation serves only for times up to then.",
         lowest != way
-        and f"The lowest error was that of {way_name(lowest, clock)}, but on the earlier rows, "
+        and f"The lowest error was that of {way_name(lowest, study)}, but on the earlier rows, "
         "which made the choice, it had no lead clear enough to trust.",
-        len(study.regimes) > 1
-        and not study.timeline.is_series
-        and "These errors assume that the relation does not shift again.",
+        len(study.regimes) > 1 and "These errors assume that there is no further shift.",
     )
 
 
