@@ -86,9 +86,9 @@ def ahead(name: str, random: Random) -> dict[str, float]:
     coming = study.predict(table[ROWS:])
     low, high = study.shift.interval
     return {
-        "shift found": study.shift.found,
-        "its date": low <= dates[SHIFT_AT].timestamp() / 86_400 <= high if shifts else np.nan,
-        "prediction interval": coming.y.between(coming.lower, coming.upper).mean(),
+        "shifted": study.shift.found,
+        "dated": low <= dates[SHIFT_AT].timestamp() / 86_400 <= high if shifts else np.nan,
+        "covered": coming.y.between(coming.lower, coming.upper).mean(),
         "mse": ((coming.y - coming.prediction) ** 2).mean(),
         "stated": study.expected_mse.estimate,
     }
@@ -96,38 +96,39 @@ def ahead(name: str, random: Random) -> dict[str, float]:
 
 def markdown(runs: int) -> str:
     """Two tables of percentages. A missed target is in bold, and says so."""
-
-    def means(simulate: Callable[[str, Random], dict[str, float]], name: str) -> pd.Series:
-        seeds = ([zlib.crc32(name.encode()), run] for run in range(runs))
-        return (
-            pd.DataFrame([simulate(name, np.random.default_rng(s)) for s in seeds])
-            .astype(float)
-            .mean()
-        )
-
-    def cell(share: float, low: float = 0, high: float = 1) -> str:
-        text = "" if np.isnan(share) else f"{100 * share:.1f}"
-        return f"**{text} (missed)**" if share < low or share > high else text
-
-    def alarm(share: float, is_real: bool) -> str:
-        return cell(share, low=0.9) if is_real else cell(share, high=0.07)
-
     lines = ["| rerun | changed |", "|---|--:|"]
-    for name, (_, is_real) in RERUNS.items():
-        lines.append(f"| {name} | {alarm(means(rerun, name).changed, is_real)} |")
+    for name, found in _means(rerun, RERUNS, runs).iterrows():
+        lines.append(f"| {name} | {_alarm(found.changed, found.real)} |")
     lines += [
         "",
         "| with `--time` | shift found | date interval | prediction interval | RMSE ÷ stated |",
         "|---|--:|--:|--:|--:|",
     ]
-    for name, (*_, is_real) in WORLDS.items():
-        found = means(ahead, name)
-        lines.append(
-            f"| {name} | {alarm(found['shift found'], is_real)} | "
-            f"{cell(found['its date'], 0.9)} | "
-            f"{cell(found['prediction interval'], 0.9)} | {(found.mse / found.stated) ** 0.5:.2f} |"
-        )
+    for name, found in _means(ahead, WORLDS, runs).iterrows():
+        cells = [name, _alarm(found.shifted, found.real), _cell(found.dated, 0.9)]
+        cells += [_cell(found.covered, 0.9), f"{(found.mse / found.stated) ** 0.5:.2f}"]
+        lines.append(f"| {' | '.join(cells)} |")
     return "\n".join(lines)
+
+
+def _means(simulate: Callable[[str, Random], dict], designs: dict, runs: int) -> pd.DataFrame:
+    rows = {}
+    for name, (*_, is_real) in designs.items():
+        randoms = (np.random.default_rng([zlib.crc32(name.encode()), run]) for run in range(runs))
+        outcomes = pd.DataFrame([simulate(name, random) for random in randoms])
+        rows[name] = outcomes.assign(real=is_real).astype(float).mean()
+    table = pd.DataFrame(rows).T
+    table.loc["all with no change"] = table[table.real == 0].mean()
+    return table
+
+
+def _cell(share: float, low: float = 0, high: float = 1) -> str:
+    text = "" if np.isnan(share) else f"{100 * share:.1f}"
+    return f"**{text} (missed)**" if share < low or share > high else text
+
+
+def _alarm(share: float, is_real: float) -> str:
+    return _cell(share, low=0.9) if is_real else _cell(share, high=0.07)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ import numpy as np
 
 from foldbook.core.rows import Array
 
-LEVEL, DRAWS = 0.04, 399
+LEVEL, DRAWS = 0.03, 399
 FEWEST_MOMENTS, FEWEST_ROWS, MOST_RUNS, MOST_ROWS = 10, 20, 120, 2_000
 #: The share of the rows that must lie on each side.
 TRIM = 0.08

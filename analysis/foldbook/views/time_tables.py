@@ -15,7 +15,8 @@ def shift_table(study: Timed) -> pd.DataFrame:
     if not ((shift := study.shift) and shift.before and shift.after):
         raise FoldbookError("This study found no shift. One is looked for only with `time`.")
     rows = [("average, other things equal", shift.before.mean, shift.after.mean)]
-    rows += [(over_time.contrast(e, study.data.columns), e.before, e.after) for e in shift.effects]
+    effects = (each for each in shift.effects if each.before or each.after)
+    rows += [(over_time.contrast(e, study.data.columns), e.before, e.after) for e in effects]
     return pd.DataFrame(rows, columns=["measure", "before", "after"])
 
 

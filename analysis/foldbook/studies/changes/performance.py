@@ -125,4 +125,4 @@ def _is_noisier(scaled: Array, units: Array | None, promised: ErrorEstimate) -> 
     found = error_estimate(scaled**2, None, units).interval
     if not (found and promised.interval and promised.estimate):
         return False
-    return found[0] > max(promised.interval[1] / promised.estimate, 1.5)
+    return bool(found[0] > max(promised.interval[1] / promised.estimate, 1.5))

@@ -20,7 +20,7 @@ def _shift(page: Page, study: Timed) -> None:
     if not ((shift := study.shift) and shift.before and shift.after):
         return
     page.heading("When did it change?")
-    page.say(over_time.shift(study), over_time.shift_method(study))
+    page.say(over_time.shift(study), over_time.largest_effect(study), over_time.shift_method(study))
     panels: list[Panel] = [partial(time_figures.shift, study=study)]
     if any(not isinstance(effect.end, str) for effect in shift.effects):
         panels.append(partial(time_figures.regimes, study=study))

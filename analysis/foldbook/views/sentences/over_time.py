@@ -135,13 +135,37 @@ def shift(study: Timed) -> str:
     # With a trend, either model can stray far on the other's rows, and only the gap has meaning.
     is_seen = study.data.y.min() <= min(was, now) <= max(was, now) <= study.data.y.max()
     share = f" ({percent(abs(now / was - 1))})" if is_seen and min(was, now) > 0 else ""
-    levels = f": {level(now, y)} against {level(was, y)}" * is_seen
+    levels = f": {level(now, y)} against {level(was, y)}" if is_seen else ""
     first, last = (moment(end, clock) for end in found.interval)
     return sentences(
         f"The {subject} shifted between {moment(found.before.last, clock)} and {since(study)}"
         + ("." if first == last else f" (it could have been any time from {first} to {last})."),
         f"Other things equal, {y.label} has since averaged {amount(abs(now - was), y)}{share} "
         f"{'more' if now > was else 'less'}{levels}.",
+    )
+
+
+def largest_effect(study: Timed) -> str:
+    """The slope that shifted most, if it matters beside the shift in the average."""
+    found, y = study.shift, target(study)
+    if not (found and found.before and found.after and study.timeline):
+        return ""
+    if study.is_mean and not study.timeline.is_series:
+        return (
+            "The mean ignores the predictors, whose effects may be what shifted. Try a study of "
+            "the later rows alone."
+        )
+    moves = {
+        each: abs(each.after - each.before) * (each.end - float(each.start))
+        for each in found.effects
+        if not isinstance(each.end, str)
+    }
+    if max(moves.values(), default=0) <= abs(found.after.mean - found.before.mean):
+        return ""
+    most = max(moves, key=moves.__getitem__)
+    return (
+        f"The change in {y.label} {contrast(most, study.data.columns)}, went from "
+        f"{amount(most.before, y)} to {amount(most.after, y)}."
     )
 
 
