@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from foldbook import registry
 from foldbook.core import MAX_REFITS, Family, Infeasible, Nested, nested_cross_validate, score_curve
 from foldbook.core.nested import refit
@@ -74,6 +76,9 @@ def select(recipes: Recipes, rivals: Mapping[str, Any]) -> Selection:
     reasons = {name: wanted[name].redundancy(each.curve.rows) for name, each in families.items()}
     ineligible = {name: why for name, why in reasons.items() if why}
     units = None if plan.units is None else plan.units[plan.train]
+    if plan.times is not None:
+        # Runs of time are so few that even a large gap would pass for chance.
+        units = np.unique(plan.times[plan.train], return_inverse=True)[1]
     rows = next(iter(families.values())).curve.rows
     outside = {str(name): _rival(recipes, str(name), each) for name, each in rivals.items()}
     outdone: set[str] = set()

@@ -20,6 +20,7 @@ from foldbook.views.sentences.quantities import (
     span,
     step,
     target,
+    the,
 )
 from foldbook.wording import listing, p_value, percent, plural
 
@@ -86,7 +87,8 @@ def headline(study: Timed) -> str:
         columns = () if study.is_mean else study.model.preparation.columns
         used = listing(c.label for c in columns) if len(columns) < 4 else f"{len(columns)} columns"
         subject = "The mean" if study.is_mean else presenter(study.chosen).model_name(study)
-        subject += f", as it has stood since {since(study)}," * (len(study.regimes) > 1)
+        if len(study.regimes) > 1:  # The presenter describes the fit to both sides together.
+            subject = f"{capital(the(study.chosen))}, as it has stood since {since(study)},"
         source = f" from {used}" * bool(used) + " and its own recent errors" * (way == "carried")
         claim = f"{subject} predicts {y.label}{source if used else source.replace('and', 'from')}"
     else:
