@@ -26,6 +26,8 @@ def plain(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
+        if set(map(type, value)) == {float} and math.isfinite(sum(value)):
+            return list(value)
         return [plain(item) for item in value]
     return str(value) if isinstance(value, str) else value
 

@@ -48,9 +48,9 @@ class Column:
                 blank = np.isnan(values)
                 blanks = "flag" if blank.any() and not blank.all() else "fill"
                 values = np.zeros(1) if blank.all() else values[~blank]
-                usual = tuple(
-                    np.quantile(values[:: len(values) // 20_000 + 1], [0.16, 0.5, 0.84]).tolist()
-                )
+                some = np.sort(values[:: len(values) // 20_000 + 1])
+                tail, half = len(some) // 6, len(some) // 2
+                usual = float(some[tail]), float(some[half] + some[~half]) / 2, float(some[~tail])
             low, high = float(values.min()), float(values.max())
             return replace(self, low=low, high=high, blanks=blanks, usual=usual)
         counts = np.bincount(values)

@@ -66,8 +66,11 @@ class Preparation:
         given = {c.name: (c, values) for c, values in zip(*cells[:2], strict=True)}
         for column in self.columns:
             theirs, values = given[column.name]
-            codes = np.append(column.codes_of(theirs.levels), -1)
-            yield column, codes[values[index]] if column.levels else values[index]
+            values = values[index]
+            yield (
+                column,
+                np.append(column.codes_of(theirs.levels), -1)[values] if column.levels else values,
+            )
 
     def _levels(self, column: Column) -> tuple[str, ...]:
         return () if self.coded else column.levels

@@ -88,7 +88,8 @@ def read_frame(frame: pd.DataFrame) -> Grid:
 def frame_digest(grid: Grid) -> str:
     digest = hashlib.sha256(repr(grid.names).encode())
     for column in grid.columns:
-        digest.update(pd.util.hash_pandas_object(column.to_pandas(), index=False).to_numpy().data)
+        cells = column.to_numpy() if pa.types.is_floating(column.type) else column.to_pandas().array
+        digest.update(pd.util.hash_array(cells).data)
     return digest.hexdigest()
 
 

@@ -13,6 +13,9 @@ EXACT_LIMIT = 400
 # Beyond it, a move tries this many spread intervals, and others near the ends and the bends.
 SPREAD = 96
 STARTS, FINALISTS, MAX_ROUNDS = 12, 4, 40
+# With this many distinct x, local minima differ by a few rows' worth of error. That cannot sway
+# cross-validation, so its folds seek three or four bends from fewer starts, among fewer places.
+MANY = 2_000
 
 
 def locate(space: Space, grid: Grid, most: int) -> dict[int, Located]:
@@ -28,9 +31,16 @@ def locate(space: Space, grid: Grid, most: int) -> dict[int, Located]:
     return found
 
 
+def _is_brief(grid: Grid) -> bool:
+    return len(grid.counts) > 1 and grid.counts.min() > MANY
+
+
 def _from_many_starts(space: Space, grid: Grid, fewer: Located) -> Located:
     count, held = len(grid.counts), fewer.bends.shape[1] - 1
     sets, places = np.arange(count), STARTS if held == 1 else STARTS // 2 + 1
+    stages = ((3 * FINALISTS, 1), (FINALISTS, MAX_ROUNDS), (1, 0))
+    if _is_brief(grid):
+        places, stages = (3 if held == 1 else 1), ((2, 1), (1, MAX_ROUNDS), (1, 0))
     spread = np.linspace(grid.least - 1, grid.counts - grid.least - 1, places, axis=1).astype(int)
     ranks = np.hstack([fewer.ranks, spread])
     bends = np.hstack([fewer.bends, grid.at(sets, spread)])
@@ -39,7 +49,7 @@ def _from_many_starts(space: Space, grid: Grid, fewer: Located) -> Located:
     bends, ranks = (values[:, starts].reshape(-1, held) for values in (bends, ranks))
     unmoved = Located(bends, ranks, np.zeros(len(every)))
     state = _move(space, grid, every, unmoved, list(range(held)))
-    for keep, rounds in ((3 * FINALISTS, 1), (FINALISTS, MAX_ROUNDS), (1, 0)):
+    for keep, rounds in stages:
         gains = state.gain.reshape(count, -1)
         order = np.argsort(-gains, axis=1, kind="stable")
         # Starts that reached the same place count once.
@@ -71,7 +81,8 @@ def _improve(
             for part, new in zip(state, moved, strict=True):
                 part[rows[better]] = new[better]
         rss = space.rss[sets[rows]]
-        active[rows] = state.gain[rows] - before > 1e-11 * (rss - before) + 1e-14 * rss
+        least = 0.05 / grid.counts.min() if k > 2 and _is_brief(grid) else 1e-11
+        active[rows] = state.gain[rows] - before > least * (rss - before) + 1e-14 * rss
     return state
 
 
@@ -87,7 +98,7 @@ def _move(space: Space, grid: Grid, sets: Array, state: Located, held: list[int]
             if exact:
                 ranks = np.arange(max(2, counts.max()))
             else:
-                ranks = _tried(counts, state.ranks[own], grid.least)
+                ranks = _tried(counts, state.ranks[own], grid.least, bool(held) and _is_brief(grid))
             ranks = np.sort(np.clip(ranks, 0, counts - 1), axis=1)
             fixed = state.bends[own][:, held], state.ranks[own][:, held]
             added = _add_pair(space, grid, sets[own], ranks, *fixed)
@@ -96,11 +107,16 @@ def _move(space: Space, grid: Grid, sets: Array, state: Located, held: list[int]
     return moved
 
 
-def _tried(counts: Array, bends: Array, least: int) -> Array:
+def _tried(counts: Array, bends: Array, least: int, few: bool) -> Array:
     """Ranks spread over x, and ever more closely around its ends and the present bends."""
-    spread = (counts - 1) * np.arange(SPREAD + 1) // SPREAD
-    far = np.geomspace(5, np.maximum(2 * counts[:, 0] / SPREAD, 12), 8, axis=1).round().astype(int)
-    steps = np.hstack([np.zeros_like(counts) + np.arange(5), far])
+    places, near_by, far_off = (SPREAD // 4, 1, 4) if few else (SPREAD, 5, 8)
+    spread = (counts - 1) * np.arange(places + 1) // places
+    far = (
+        np.geomspace(5, np.maximum((1 if few else 2) * counts[:, 0] / places, 12), far_off, axis=1)
+        .round()
+        .astype(int)
+    )
+    steps = np.hstack([np.zeros_like(counts) + np.arange(near_by), far])
     near = [bend[:, None] + side for bend in bends.T for side in (steps + 1, -steps)]
     return np.hstack([spread, least - 1 + steps, counts - least - steps, *near])
 
