@@ -106,3 +106,13 @@ def roughly(value: float, digits: int = 3) -> str:
     ('15,700', '19.9')
     """
     return number(float(f"{value:.{digits}g}") if abs(value) >= 10**digits else value, digits)
+
+
+def beside(value: float, largest: float) -> str:
+    """An estimate that is known no more finely than a larger one.
+
+    >>> beside(0.0425, 12.9), beside(4_829.4, 23_000)
+    ('0.0', '4,830')
+    """
+    decimals = 2 - _power(largest, 3)
+    return roughly(value) if abs(value) >= 1_000 or decimals > 6 else fixed(value, max(decimals, 0))

@@ -11,14 +11,15 @@ from itertools import islice
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from foldbook.core import Array, Model
 from foldbook.inference.comparison import SHARED_TRAINING
-from foldbook.inference.means import mean_of
+from foldbook.inference.means import student
 from foldbook.studies.analysis import Analysis
 from foldbook.studies.explanations import Importance
 
-MOST_COLUMNS, MOST_ROWS, MOST_DONORS = 100, 4_000, 8
+MOST_COLUMNS, MOST_ROWS, MOST_DONORS, DRAWS = 100, 4_000, 8, 600
 #: Cells of the model's matrix that may be predicted from, in all.
 BUDGET = 6e7
 #: A column matters if its loss is this share of the largest: if it is clear of zero, and if not.
@@ -54,12 +55,8 @@ def importance(study: Analysis) -> tuple[Importance, ...]:
     tame = bulk | (errors <= WILD**2 * errors[bulk].mean())
     at = np.concatenate(rows)[tame]
     weights, units = (None if v is None else v[at] for v in (data.weights, plan.units))
-    mse, found = np.average(errors[tame], weights=weights), []
-    for name, loss in zip(names, np.hstack(losses)[:, tame], strict=True):
-        mean = mean_of(np.where(np.abs(loss) > 1e-10 * mse, loss, 0), weights, units)
-        reach = SHARED_TRAINING * mean.critical * mean.se * np.array([0, -1, 1])
-        estimate, *ends = (np.sqrt(np.maximum(mse + mean.value + reach, 0)) - mse**0.5).tolist()
-        found.append(Importance(name, estimate, tuple(ends)))
+    estimates, intervals = _growth(errors[tame], np.hstack(losses)[:, tame], weights, units, random)
+    found = map(Importance, names, estimates.tolist(), map(tuple, intervals.tolist()))
     return _with_partners(study, sorted(found, key=lambda each: -each.loss))
 
 
@@ -79,6 +76,30 @@ def positions(model: Model) -> dict[str, list[int]]:
     for position, each in enumerate(model.preparation.inputs):
         found.setdefault(each.column.name, []).append(position)
     return found
+
+
+def _growth(
+    errors: Array,
+    losses: Array,
+    weights: Array | None,
+    units: Array | None,
+    random: np.random.Generator,
+) -> tuple[Array, Array]:
+    """How far each row of `losses` raises the RMSE, with intervals of shape (columns, 2).
+
+    These come from a Bayesian bootstrap of the units, since losses are too skewed for a ± interval.
+    """
+    labels = np.arange(len(errors)) if units is None else np.unique(units, return_inverse=True)[1]
+    draws = random.exponential(size=(DRAWS, labels.max() + 1))
+    draws[0] = 1
+    shares = draws[:, labels] * (1 if weights is None else weights)
+    shares /= shares.sum(axis=1, keepdims=True)
+    mse = shares @ errors
+    losses = np.where(np.abs(losses) > 1e-10 * mse[0], losses, 0)
+    growth = np.sqrt(np.maximum(mse + losses @ shares.T, 0)) - np.sqrt(mse)
+    estimates, tail = growth[:, 0], ndtr(-SHARED_TRAINING * student(np.inf))
+    gaps = np.quantile(growth, [tail, 1 - tail], axis=1) - estimates
+    return estimates, (estimates + gaps * student(labels.max()) / student(np.inf)).T
 
 
 def _swapped(model: Model, own: Array, lent: Array, names: Sequence[str]) -> Array:

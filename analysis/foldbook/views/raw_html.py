@@ -28,10 +28,10 @@ def data(name: str, value: Any) -> str:
     return f'<script type="application/json" id="{name}">{safe}</script>'
 
 
-def table(frame: pd.DataFrame, digits: int = 3) -> str:
+def table(frame: pd.DataFrame) -> str:
     headings, columns = [], []
     for heading, values in frame.items():
-        written = cells(values, digits)
+        written = cells(values)
         kind = ' class="number"' * is_numeric(written)
         headings.append(f"<th{kind}>{text(heading)}</th>")
         columns.append([f'<td{kind} data-label="{text(heading)}">{text(c)}</td>' for c in written])

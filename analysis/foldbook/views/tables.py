@@ -1,13 +1,14 @@
 """A study's tables, as DataFrames. Numbers stay numbers; `markdown.table` rounds them."""
 
-import math
 from dataclasses import asdict
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from foldbook import registry
 from foldbook.core import Curve
+from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
 from foldbook.studies.explained import Explained
 from foldbook.studies.misses import contenders
@@ -18,11 +19,12 @@ from foldbook.views.sentences.quantities import (
     candidate,
     family_name,
     levels,
+    place,
     span,
     target,
     titled,
 )
-from foldbook.wording import fixed, listing, plural, roughly
+from foldbook.wording import beside, listing, plural, roughly
 
 _NONE = (np.nan, np.nan)
 
@@ -37,13 +39,19 @@ def columns(study: Explained) -> pd.DataFrame:
             "target" if column is data.target else "predictor",
             plural(len(column.levels), "category", "categories")
             if column.levels
-            else span([column.low or 0, column.high or 0], bare(column))
-            + (f" per {per}" if per and column is data.target else ""),
+            else _range(column) + (f" per {per}" if per and column is data.target else ""),
         )
         for column in (data.target, *data.columns)
     ]
     frame = pd.DataFrame(rows, columns=["column", "meaning", "role", "range"])
     return frame.drop(columns="meaning") if frame["meaning"].equals(frame["column"]) else frame
+
+
+def _range(column: Column) -> str:
+    """Each end is written to its own size, so that 0.026 is not 0 beside 1,279."""
+    ends = [column.low or 0, column.high or 0]
+    texts = [place(end, bare(column)) for end in ends]
+    return " to ".join(texts) if texts[0] != texts[1] else span(ends, bare(column))
 
 
 def dropped(study: Explained) -> pd.DataFrame:
@@ -100,18 +108,9 @@ def importance(study: Explained) -> pd.DataFrame:
 
 
 def importance_in_print(study: Explained) -> pd.DataFrame:
-    """All with the decimals of the largest loss, since a small one is known no more finely."""
+    """The same as text, under headings that need no key."""
     ranked, columns = study.importance, study.probe.columns
-    largest = max(abs(each.loss) for each in ranked) or 1
-    decimals = 2 - math.floor(math.log10(largest))
-
-    def written(value: float) -> str:
-        return (
-            roughly(value)
-            if abs(value) >= 1_000 or decimals > 6
-            else fixed(value, max(decimals, 0))
-        )
-
+    written = partial(beside, largest=max(abs(each.loss) for each in ranked))
     return pd.DataFrame(
         {
             "predictor": [columns[each.column].label for each in ranked],
@@ -140,6 +139,11 @@ def errors(study: Explained) -> pd.DataFrame:
     parts = zip(names, (*found.by_range, *found.by_level), strict=True)
     rows = [(name, each.rows, each.rmse, each.bias) for name, each in parts]
     return pd.DataFrame(rows, columns=["where", "rows", "RMSE", "bias"])
+
+
+def errors_in_print(study: Explained) -> pd.DataFrame:
+    frame = errors(study)
+    return in_print(frame.assign(bias=list(map(beside, frame["bias"], frame["RMSE"]))))
 
 
 def test_scores(study: Explained) -> pd.DataFrame:

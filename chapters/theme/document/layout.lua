@@ -19,6 +19,11 @@ local function cards(div)
   return blocks .. { typst(")") }
 end
 
+local function picture(div)
+  if FORMAT ~= "typst" then return sized(div, "5in") end
+  return { typst("#align(center, block(width: 5in, above: 1.3em, below: 1.3em)["), div, typst("])") }
+end
+
 local function stacked(div)
   if FORMAT ~= "html" then return div.content end
   return div:walk({
@@ -40,7 +45,7 @@ end
 
 local layouts = {
   cards = cards,
-  picture = function(div) return sized(div, "5in") end,
+  picture = picture,
   stacked = stacked,
   ["on-paper"] = function(div) return FORMAT == "html" and {} or div.content end,
   ["new-sheet"] = new_sheet,

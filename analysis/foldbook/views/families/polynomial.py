@@ -15,7 +15,10 @@ class PolynomialPresenter(Presenter):
 
     def model_name(self, study: Analysis) -> str:
         degree = study.candidate
-        return straight_name(study) if degree == 1 else f"A polynomial of degree {degree}"
+        along = (
+            f" in {study.x.label}" if study.x and len(study.model.preparation.columns) > 1 else ""
+        )
+        return straight_name(study) if degree == 1 else f"A polynomial of degree {degree}{along}"
 
     def shape(self, study: Explained) -> str:
         if study.model.target.scale != "linear":

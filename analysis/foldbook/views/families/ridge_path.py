@@ -29,7 +29,7 @@ def ridge_path(axes: Axes, path: RidgePath, best: float | None = None, y: Column
         axes.plot(at[order], path.weights[order, j], **look.line)[0]
         for j, look in zip(named, SERIES, strict=False)
     ]
-    names = [short(path.names[j], 18) for j in named]
+    names = [short(path.names[j], 24) for j in named]
     axes.legend(
         lines, names, loc="center left", bbox_to_anchor=(1, 0.5), handlelength=2, fontsize=7.5
     )

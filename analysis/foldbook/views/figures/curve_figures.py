@@ -14,6 +14,7 @@ from foldbook.views.figures.drawing import (
     OFF_SCALE,
     Caption,
     candidate_axis,
+    key_above,
     label,
     log_scale,
     short,
@@ -76,7 +77,10 @@ def cv_curve(
         axes.plot(at[beyond], np.full(beyond.sum(), top * 1.35), "^", color=INK, markersize=4)
     unit = y.unit if measure == "RMSE" else squared(y)
     label(axes, y=titled(measure, unit) + ", log scale" * bool(logarithmic))
-    axes.legend(handlelength=2, fontsize=7.5)
+    if measure == "RMSE":
+        key_above(axes)
+    else:
+        axes.legend(handlelength=2, fontsize=7.5)
     return Caption(
         sentences(
             f"Cross-validated error of {the(curve.family.name)} by {parameter}, with a band of one "
@@ -152,7 +156,7 @@ def learning_curve(axes: Axes, curve: LearningCurve, y: Column = Y) -> Caption:
         axes.margins(y=0.15)
     axes.locator_params(axis="x", integer=True, nbins=6)
     label(axes, "training rows", titled("RMSE", y.unit) + ", log scale" * logarithmic)
-    axes.legend(handlelength=2, fontsize=7.5)
+    key_above(axes)
     return Caption(
         "The chosen model, fitted to more and more of the rows.",
         f"Validation error goes from {roughly(validation[0])} to {roughly(validation[-1])}, and "

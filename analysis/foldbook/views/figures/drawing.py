@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from matplotlib import dates, ticker
 from matplotlib.axes import Axes
+from matplotlib.legend import Legend
 
 from foldbook.core import Array, Parameter
 from foldbook.datasets import Column
@@ -54,6 +55,7 @@ def label(axes: Axes, x: Column | str | None = None, y: Column | str | None = No
             axis.set_major_formatter(PlainTicks())
         if name is not None:
             text = name if isinstance(name, str) else titled(name.label, name.unit)
+            text += ", log scale" * (isinstance(name, Column) and "log" in axis.get_scale())
             axis.set_label_text(textwrap.fill(short(text, 2 * room), room), parse_math=False)
 
 
@@ -85,12 +87,20 @@ def candidate_axis(axes: Axes, parameter: str, candidates: Array, x: Column = X)
 
 def log_scale(axes: Axes, low: float, high: float, which: str = "y") -> None:
     """A logarithmic axis whose numbers are all written the same way."""
-    axes.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
     axis = axes.yaxis if which == "y" else axes.xaxis
+    axes.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
     between = (1, 1.5, 2, 3, 5, 7) if high < 6 * low else (1, 2, 5) if high < 300 * low else (1,)
     axis.set_major_locator(ticker.LogLocator(subs=between))
     axis.set_major_formatter(lambda value, _: log_tick(value, low, high))
     axis.set_minor_locator(ticker.NullLocator())
+
+
+def key_above(axes: Axes, *entries: Any, **settings: Any) -> Legend:
+    """A legend that hides none of a small figure."""
+    return axes.legend(
+        *entries, ncols=2, loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0, borderpad=0.2,
+        handlelength=2, columnspacing=1, fontsize=7.5, **settings,
+    )  # fmt: skip
 
 
 def _penalty_axis(axes: Axes, penalties: Array) -> Array:

@@ -9,7 +9,7 @@ from foldbook.core import Array
 from foldbook.datasets import Column
 from foldbook.studies.explained import Explained
 from foldbook.studies.explanations import Effect, Interplay
-from foldbook.views.figures.drawing import Caption, label, log_scale, scatter, short
+from foldbook.views.figures.drawing import Caption, key_above, label, log_scale, scatter, short
 from foldbook.views.figures.sketch import moved
 from foldbook.views.sentences import reading
 from foldbook.views.sentences.quantities import sentences, target, titled
@@ -56,7 +56,7 @@ def effect(axes: Axes, study: Explained, found: Effect) -> Caption:
     at_rows = np.interp(along, settings, curves[0])
     adjusted = moved(study.model.target, rows.y, study.model.at(rows.predictors), at_rows)
     # A few wild rows would flatten the effect.
-    bulk = np.quantile(np.append(adjusted, curves[0]), [0.01, 0.99], method="nearest")
+    bulk = np.quantile(np.append(adjusted, curves[0]), [0.02, 0.98], method="nearest")
     low, high = min(bulk[0], curves[0].min()), max(bulk[1], curves[0].max())
     limits = (low - 0.08 * (high - low), high + 0.08 * (high - low)) if high > low else None
     if column.levels:
@@ -93,9 +93,8 @@ def interaction(axes: Axes, study: Explained, found: Interplay) -> Caption:
             lines += axes.plot(found.settings, values, **look.line)
     y = target(study)
     label(axes, *((y, short(column.label, 24)) if column.levels else (column, y)))
-    names = [short(reading.setting(each, given), 14) for each in found.when]
-    key = axes.legend(lines, names, title=short(given.label, 30), ncols=2, handlelength=2,
-        loc="lower center", bbox_to_anchor=(0.5, 1), borderaxespad=0, columnspacing=1)  # fmt: skip
+    names = [short(reading.setting(each, given).strip("“”"), 14) for each in found.when]
+    key = key_above(axes, lines, names, title=short(given.label, 30))
     for text in (*key.get_texts(), key.get_title()):
         text.set_parse_math(False)
     said = reading.interaction(study, found)
@@ -125,7 +124,7 @@ def _by_level(axes: Axes, column: Column, curves: Array, codes: Array, adjusted:
     jitter = np.random.default_rng(0).uniform(-0.25, 0.25, len(codes))
     scatter(axes, adjusted, place[codes] + jitter, alpha=0.35 if len(codes) < 200 else 0.15)
     axes.hlines(places, curves[1, shown], curves[2, shown], BLUE, linewidth=6, alpha=0.4, zorder=3)
-    axes.plot(values[shown], places, "o", color=BLUE, markersize=5.5, mec="white", zorder=4)
+    axes.plot(values[shown], places, "o", color=BLUE, markersize=7, mec="white", zorder=4)
     _name_levels(axes, [column.levels[code] for code in shown])
 
 

@@ -8,8 +8,9 @@ from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
 from foldbook.inference.diagnostics import Diagnostics
 from foldbook.studies.explained import Explained
-from foldbook.views.figures.drawing import MOST_POINTS, Caption, label, log_scale, scatter
+from foldbook.views.figures.drawing import MOST_POINTS, Caption, label, scatter
 from foldbook.views.figures.sketch import sketch
+from foldbook.views.figures.ticks import log_tick
 from foldbook.views.sentences import answer, checks
 from foldbook.views.sentences.quantities import Y, amount, amounts, sentences, target, the, titled
 from foldbook.views.style import LOOKS, MUTED, styled
@@ -77,10 +78,13 @@ def _against_predictions(
     low, high = min(predictions.min(), observed.min()), max(predictions.max(), observed.max())
     axes.plot([low, high], [low, high], "-", color=MUTED, linewidth=1)
     # A few huge rows would crowd all the others into a corner.
-    if low > 0 and high > 20 * np.median(observed):
-        for which in "xy":
-            log_scale(axes, low / 1.3, high * 1.3, which)
-    label(axes, titled(f"predicted {y.label}", y.unit), titled(f"actual {y.label}", y.unit))
+    if low >= 0 and high > 20 * (middle := np.median(observed)) > 0:
+        straight = 10 ** np.floor(np.log10(middle))  # Up to here, so that zero has a place.
+        for axis, rescale in ((axes.xaxis, axes.set_xscale), (axes.yaxis, axes.set_yscale)):
+            rescale("symlog", linthresh=straight, linscale=0.5)
+            axis.set_major_formatter(lambda value, _: log_tick(value, straight, high))
+        axes.set(xlim=(-straight / 5, high * 1.4), ylim=(-straight / 5, high * 1.4))
+    label(axes, *(Column(f"{side} {y.label}", unit=y.unit) for side in ("predicted", "actual")))
     return scatter(axes, predictions, observed, most)
 
 

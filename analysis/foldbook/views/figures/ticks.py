@@ -22,7 +22,7 @@ def space_out(axes: Axes) -> None:
 
 def log_tick(value: float, low: float, high: float) -> str:
     """In full if all of the axis from `low` to `high` can be, and otherwise with a power of ten."""
-    if low > 5e-4 and high < 1e5:
+    if value == 0 or (low > 5e-4 and high < 1e5):
         return number(value, trim=True)
     if low > 0.5 and high < 1e12:
         return _compact([value], 1e6)[0]

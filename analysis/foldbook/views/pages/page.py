@@ -93,24 +93,22 @@ class Page:
         written = markdown.table(frame, escape(caption), name, digits=digits)
         self.blocks.append(_div("stacked", written) if markdown.is_wide(frame, digits) else written)
 
-    def long_table(
-        self, name: str, frame: pd.DataFrame, caption: str, most: int = 24, digits: int = 3
-    ) -> None:
+    def long_table(self, name: str, frame: pd.DataFrame, caption: str, most: int = 24) -> None:
         """Folded away in HTML. On paper, the first `most` rows."""
         if len(frame) <= MOST_BULLETS * 2:
-            return self.table(name, frame, caption, digits)
+            return self.table(name, frame, caption)
         cut = "The first {:,} rows are shown; results.json has the rest."
         with self.on_paper():
             if most:
                 said = sentences(caption, len(frame) > most and cut.format(most))
-                self.table(name, frame.head(most), said, digits)
+                self.table(name, frame.head(most), said)
             else:
                 self.say(f"The HTML report has the table of {name}, and results.json its numbers.")
         said = sentences(caption, len(frame) > MOST_FOLDED and cut.format(MOST_FOLDED))
-        rows, kind = frame.head(MOST_FOLDED), "stacked" * markdown.is_wide(frame, digits)
+        rows, kind = frame.head(MOST_FOLDED), "stacked" * markdown.is_wide(frame)
         self.html(
             f'<details class="{kind}"><summary>Show the table of {name}</summary>'
-            f"<p>{raw_html.text(said)}</p>{raw_html.table(rows, digits)}</details>"
+            f"<p>{raw_html.text(said)}</p>{raw_html.table(rows)}</details>"
         )
 
     @contextmanager

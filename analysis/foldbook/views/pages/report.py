@@ -98,7 +98,7 @@ def _what_matters(page: Page, study: Reported) -> None:
 def _model(page: Page, study: Reported) -> None:
     own, terms = presenter(study.chosen), len(study.model.terms())
     page.heading("The model", 3 if len(study.model.preparation.columns) > 1 else 2)
-    page.say(own.description, own.beside_the_equation(study))
+    page.say(own.description, own.beside_the_equation(study), reading.straight_terms(study))
     page.say(reading.scale(study), reading.bounds(study))
     if 0 < terms <= workings.MOST_WRITTEN_TERMS:
         page.quote(study.equation)
@@ -120,7 +120,7 @@ def _accuracy(page: Page, study: Reported) -> None:
         page.say(said)
         page.table(
             "errors",
-            tables.in_print(tables.errors(study)),
+            tables.errors_in_print(study),
             "Errors on held-out rows. Bias is the mean of actual minus predicted, so it is "
             "positive where the model predicts too little.",
         )

@@ -10,7 +10,7 @@ from foldbook.views.pages.page import Page, Panel, record
 from foldbook.views.sentences import answer, checks, choice, design
 from foldbook.views.sentences.presenter import presenter
 from foldbook.views.sentences.quantities import capital, family_name, fitted, sentences, target
-from foldbook.wording import p_value
+from foldbook.wording import number, p_value
 
 MOST_WRITTEN_TERMS = 16
 
@@ -111,7 +111,10 @@ def _coefficients(page: Page, study: Reported) -> None:
         )
         # Without intervals, a short table would only repeat the equation.
         if long:
-            page.long_table("coefficients", frame, caption, digits=study.model.digits)
+            exact = frame["coefficient"].map(partial(number, digits=study.model.digits))
+            page.long_table(
+                "coefficients", tables.in_print(frame, y.digits).assign(coefficient=exact), caption
+            )
         elif "lower" in frame and len(frame) > 1:
             page.table("coefficients", tables.in_print(frame, y.digits), caption)
         else:

@@ -99,7 +99,7 @@ def where_it_errs(study: Explained) -> str:
         worst = found.by_level[0]
         name = next(each.label for each in study.data.columns if each.name == worst.column)
         said.append(
-            f"Among common levels, it is largest where {name} is {worst.level}: "
+            f"Among common levels, the error is largest where {name} is “{worst.level}”: "
             f"{amount(worst.rmse, y)}, on {plural(worst.rows, 'row')}."
         )
     return sentences(*said)

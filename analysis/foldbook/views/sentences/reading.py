@@ -46,7 +46,7 @@ def effect_of(study: Explained, name: str) -> Effect:
 def setting(value: Setting, column: Column) -> str:
     """A level, or a value that some row has."""
     if isinstance(value, str):
-        return value
+        return f"“{value}”"
     return (exact_place if float(f"{value:.3g}") == value else place)(value, column)
 
 
@@ -158,6 +158,14 @@ def the_rest(study: Explained) -> str:
     return f"Mattering less, and not drawn: {named}."
 
 
+def straight_terms(study: Explained) -> str:
+    """How a curve in one predictor takes the others."""
+    first, *others = study.model.preparation.columns or [None]
+    if not (first and others and study.curve.family.accepts == "curve"):
+        return ""
+    return f"Every predictor other than {first.label} adds a straight term, or an amount by level."
+
+
 def scale(study: Explained) -> str:
     """What was fitted, if not y itself, and which numbers are in those terms."""
     y = target(study).label
@@ -177,7 +185,7 @@ def bounds(study: Explained) -> str:
     y, sides = target(study), ("below", "above")
     ends = zip(sides, study.model.target.bounds, strict=True)
     said = [f"{side} {number(end, 15, trim=True)}" for side, end in ends if end is not None]
-    why = "as was asked" if study.options.limits else f"as {y.label} never does in the data"
+    why = "as was asked" if study.options.limits else f"as no value of {y.label} in the data does"
     return f"Predictions and intervals never go {listing(said, 'or')}, {why}." if said else ""
 
 
