@@ -32,7 +32,7 @@ def test_groups_that_need_a_look_come_first_with_the_reason(meters):
         ("m5", ["large error"]),
         ("m6", ["no pattern"]),
     ]
-    assert groups.attention(meters, rows) == "2 groups need a look: m5 and m6."
+    assert groups.attention(meters, rows) == "2 groups need a look: “m5” and “m6”."
 
 
 def test_only_a_chosen_bend_is_shown(meters):

@@ -33,12 +33,17 @@ _SUFFIXES = {"html": ".html", "pdf": ".pdf", "docx": ".docx", "revealjs": "-slid
 
 @dataclass(frozen=True)
 class Document:
-    """A plain-text title and subtitle, Markdown, and the figures it shows with ``image(name)``."""
+    """A plain-text title and subtitle, Markdown, and the figures it shows with ``image(name)``.
+
+    Attributes:
+        inserts: Finished HTML, by the comment that holds its place. Quarto never sees it.
+    """
 
     title: str
     subtitle: str
     markdown: str
     figures: Mapping[str, Figure] = field(default_factory=dict)
+    inserts: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def drawings(self) -> dict[str, bytes]:
@@ -129,6 +134,11 @@ def _render_one(document: Document, format: str, target: Path, paper: Paper) -> 
         quarto.run(["render", "document.qmd", "--output", output], folder)
         if format == "docx":
             repair(folder / output)
+        elif format == "html" and document.inserts:
+            html = (folder / output).read_bytes()
+            for place, insert in document.inserts.items():
+                html = html.replace(place.encode(), insert.encode())
+            (folder / output).write_bytes(html)
         target.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(folder / output, target)
 

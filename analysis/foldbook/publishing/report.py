@@ -75,7 +75,7 @@ def _render(study: Reported | GroupedAnalysis, formats: list[str], stage: Path) 
 
     log.info("Drawing the figures")
     page = group_report(study) if isinstance(study, GroupedAnalysis) else report(study)
-    document = Document(page.title, page.subtitle, page.markdown, page.figures)
+    document = Document(page.title, page.subtitle, page.markdown, page.figures, page.inserts)
     render(document, formats, stage, "report")
 
 

@@ -1,7 +1,9 @@
 """One analysis for each meter, site or subject."""
 
+import gc
 import logging
 import os
+from collections.abc import Iterable, Iterator
 from dataclasses import astuple, dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -54,7 +56,7 @@ class GroupedAnalysis:
         groups, failed = {}, {}
         log.info("Analysing the groups")
         workers = Parallel(jobs, return_as="generator", initializer=follow, initargs=(os.getpid(),))
-        for label, outcome in zip(pieces, workers(tasks), strict=True):
+        for label, outcome in zip(pieces, _uncollected(workers(tasks)), strict=True):
             if isinstance(outcome, str):
                 failed[label] = outcome
             else:
@@ -84,6 +86,17 @@ class GroupedAnalysis:
     def to_dict(self) -> dict[str, Any]:
         """What results.json holds."""
         return plain(header_of(self.source, self.digest, self.options)) | plain(self.results)
+
+
+def _uncollected(outcomes: Iterable[Any]) -> Iterator[Any]:
+    """Spare the garbage collector from walking all the finished studies again for each new one."""
+    try:
+        for outcome in outcomes:
+            yield outcome
+            gc.collect()
+            gc.freeze()
+    finally:
+        gc.unfreeze()
 
 
 def _analyse(

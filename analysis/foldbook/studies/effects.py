@@ -77,7 +77,7 @@ def effect(probe: Probe, name: str) -> Effect:
     else:
         height = np.ptp(values)
         slack = np.clip(np.median(reach) / 2, STRAIGHT * height, 3 * STRAIGHT * height)
-        turns = _turns(settings, values, slack)
+        turns = _joints(settings, values, slack)
         slopes = (np.diff(values[turns]) / np.diff(settings[turns])).tolist()
     stretches = tuple(
         Stretch((named[a], named[b]), (float(values[a]), float(values[b])), slope)
@@ -87,7 +87,21 @@ def effect(probe: Probe, name: str) -> Effect:
     if column.blanks == "flag":
         blank = probe.mean(model, sample, {name: np.array([np.nan])}).item()
     lower, upper = (model.target.bounded(values + side * reach).tolist() for side in (-1, 1))
-    return Effect(name, named, values.tolist(), lower, upper, stretches, blank)
+    return Effect(
+        name, named, values.tolist(), lower, upper, stretches, blank, turning_points(probe, name)
+    )
+
+
+def turning_points(probe: Probe, name: str) -> tuple[float, ...]:
+    """Where a curve in this column stops rising or falling, to a thousandth of its range."""
+    study, column = probe.study, probe.columns[name]
+    if study.curve.family.accepts != "curve" or probe.places[name][0]:
+        return ()
+    predictors = np.tile(probe.rows.predictors[0], (1_001, 1))
+    predictors[:, 0] = grid = np.linspace(column.low or 0, column.high or 0, 1_001)
+    steps = np.diff(values := probe.model.fit.at(predictors))
+    moving = np.flatnonzero(np.abs(steps) > 1e-12 * np.ptp(values))
+    return tuple(grid[moving[1:][np.diff(steps[moving] > 0)]].tolist())
 
 
 def interactions(probe: Probe, names: Sequence[str]) -> tuple[Interplay, ...]:
@@ -176,7 +190,7 @@ def _known(values: Array) -> Array:
     return known[:: len(known) // 20_000 + 1] if len(known) else np.zeros(1)
 
 
-def _turns(x: Array, y: Array, slack: float) -> list[int]:
+def _joints(x: Array, y: Array, slack: float) -> list[int]:
     """The ends, and the fewest places between that a line must turn at to follow the curve."""
     for count in range(MOST_STRETCHES):
         choices = ([0, *inner, len(x) - 1] for inner in combinations(range(1, len(x) - 1), count))

@@ -1,7 +1,6 @@
 """An analysis with the reading of its model. Each part is computed when first read."""
 
 import logging
-from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -28,12 +27,11 @@ class Explained(Timed):
     @cached_property
     def effects(self) -> tuple[Effect, ...]:
         """In order of importance: those of the columns that matter, or of all if there are few."""
-        ranked: Sequence[Importance] = self.importance
-        few = len(ranked) <= MOST_THAT_MATTER
-        ranked = (
-            [e for e in ranked if e is ranked[0] or any(e.interval)] if few else that_matter(ranked)
-        )
-        return tuple(effect(self.probe, each.column) for each in ranked)
+        ranked, wanted = self.importance, {each.column for each in that_matter(self.importance)}
+        if len(ranked) <= MOST_THAT_MATTER:
+            wanted |= {each.column for each in ranked if any(each.interval)}
+        names = [each.column for each in ranked if each.column in (*wanted, self.options.x)]
+        return tuple(effect(self.probe, name) for name in names)
 
     @cached_property
     def interactions(self) -> tuple[Interplay, ...]:

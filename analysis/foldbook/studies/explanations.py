@@ -50,6 +50,7 @@ class Effect:
         lower: With `upper`, a 95% band for the effect's shape.
         stretches: The effect in brief.
         blank: The mean prediction where a number is blank, if the model has learned one.
+        turns: For the x of a curve, where it changes direction.
     """
 
     column: str
@@ -59,6 +60,7 @@ class Effect:
     upper: BySetting
     stretches: tuple[Stretch, ...]
     blank: float | None
+    turns: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ def errors(study: GroupedAnalysis) -> str:
 
 def attention(study: GroupedAnalysis, rows: list[Row]) -> str:
     """Which groups need a look."""
-    names = [row.name for row in rows if row.concerns]
+    names = [f"“{row.name}”" for row in rows if row.concerns]
     if not names:
         return "No group stands out from the others."
     first = ", above all" if len(names) > 5 else ":"
@@ -73,8 +73,8 @@ def cautions(study: GroupedAnalysis) -> list[str]:
             by_kind.setdefault(finding.kind, {})[name] = finding.message
     return [
         sentences(
-            f"For {study.options.by} {first}: {found[first]}",
-            others and f"The same kind of warning applies to {listing(others, most=3)}.",
+            f"For {study.options.by} “{first}”: {found[first]}",
+            others and f"The same kind of warning applies to {plural(len(others), 'other group')}.",
         )
         for found in by_kind.values()
         for first, *others in [found]
@@ -154,7 +154,7 @@ def _numbers(group: Reported) -> dict[str, Any]:
         "mean_rmse": group.baseline_mse.estimate**0.5,
         "cv_rmse": scores.cv_rmse,
         "nmbe": scores.nmbe,
-        "equation": group.equation,
+        "equation": group.results.equation,
         "findings": " ".join(finding.kind for finding in group.findings),
     }
     for name in group.families:

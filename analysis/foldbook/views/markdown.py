@@ -110,6 +110,7 @@ class _Column:
         words = [word for text in texts for word in text.split()]
         longest = min(max(map(_width, words), default=1), _LONGEST_WORD)
         self.narrowest = _CELL_PADDING + longest
+        self.usual = _CELL_PADDING + sorted(map(_width, texts))[len(texts) * 4 // 5]
         self.widest = _CELL_PADDING + max(1, *map(_width, texts))
 
 
@@ -123,7 +124,7 @@ def _shares(columns: list[_Column]) -> str:
     if sum(column.widest for column in columns) <= _PAGE_WIDTH:
         return "false"
     spare = max(_PAGE_WIDTH - sum(column.narrowest for column in columns), 0)
-    wants = [min(column.widest - column.narrowest, _PAGE_WIDTH) for column in columns]
+    wants = [min(max(column.usual - column.narrowest, 1), _PAGE_WIDTH) for column in columns]
     widths = [
         max(column.narrowest + spare * want / max(sum(wants), 1), _SLIMMEST)
         for column, want in zip(columns, wants, strict=True)

@@ -2,7 +2,7 @@
 --   ::: cards      figures two abreast, each in a ::: card; on a phone, one above another
 --   ::: picture    one figure, narrower than the text
 --   ::: stacked    a table that a phone shows as a list
---   ::: on-paper   left out of HTML, which has something livelier
+--   ::: lead-in    a paragraph that is printed on the same page as what follows
 --   ::: new-sheet  the start of a printed page
 
 local function typst(code) return pandoc.RawBlock("typst", code) end
@@ -38,6 +38,10 @@ local function stacked(div)
   })
 end
 
+local function lead_in(div)
+  if FORMAT == "typst" then return { typst("#block(sticky: true, width: 100%)["), div, typst("]") } end
+end
+
 local function new_sheet()
   if FORMAT == "typst" then return typst("#pagebreak(weak: true)") end
   if FORMAT == "docx" then return pandoc.RawBlock("openxml", '<w:p><w:r><w:br w:type="page"/></w:r></w:p>') end
@@ -47,7 +51,7 @@ local layouts = {
   cards = cards,
   picture = picture,
   stacked = stacked,
-  ["on-paper"] = function(div) return FORMAT == "html" and {} or div.content end,
+  ["lead-in"] = lead_in,
   ["new-sheet"] = new_sheet,
 }
 

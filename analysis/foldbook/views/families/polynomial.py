@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from foldbook.studies.analysis import Analysis
+from foldbook.studies.effects import turning_points
 from foldbook.studies.explained import Explained
 from foldbook.views.sentences.presenter import Presenter, course, straight_name
 from foldbook.views.sentences.quantities import place, rate, target
@@ -21,20 +22,18 @@ class PolynomialPresenter(Presenter):
         return straight_name(study) if degree == 1 else f"A polynomial of degree {degree}{along}"
 
     def shape(self, study: Explained) -> str:
-        if study.model.target.scale != "linear":
-            return super().shape(study)
         fit: Any = study.fit
         assert study.x is not None
-        grid = np.linspace(fit.x_range[0], fit.x_range[1], 1001)
-        slopes = np.diff(fit.curve(grid)) / np.diff(grid)
-        changes = np.flatnonzero(np.diff(slopes > 0)) + 1
-        if len(changes) > 3:
-            return course(study, [f"follows a curve that turns {len(changes)} times"], [])
-        moves = ["rises" if slope > 0 else "falls" for slope in slopes[[0, *changes]]]
-        if not len(changes):
-            straight = rate(slopes[0], study.x, target(study))
-            moves = [straight if fit.degree == 1 else f"{moves[0]} along a curve"]
-        return course(study, moves, [place(turn, study.x) for turn in grid[changes]])
+        turns, start = turning_points(study.probe, study.x.name), fit.x_range[0]
+        if len(turns) > 3:
+            return course(study, ["follows a curve that turns again and again"], [])
+        if not turns and (fit.degree > 1 or study.model.target.scale != "linear"):
+            return super().shape(study)
+        ends = np.array([start, turns[0] if turns else fit.x_range[1]])
+        slope = (np.diff(fit.curve(ends)) / np.diff(ends)).item()
+        moves = [("falls", "rises")[(slope > 0) != j % 2] for j in range(len(turns) + 1)]
+        said = moves if turns else [rate(slope, study.x, target(study))]
+        return course(study, said, [place(turn, study.x) for turn in turns])
 
     def on_the_coefficients(self, study: Explained) -> str:
         return "They treat the degree as known." * (len(study.curve.candidates) > 1)

@@ -5,14 +5,13 @@ from functools import partial
 from foldbook.studies.by_group import GroupedAnalysis
 from foldbook.studies.reported import Reported
 from foldbook.views.figures import time_figures
-from foldbook.views.figures.drawing import short
 from foldbook.views.pages.page import Page
 from foldbook.views.sentences import changes as said
 from foldbook.views.sentences.quantities import sentences, target, titled
 from foldbook.views.time_tables import changed_groups, moved_table
 from foldbook.wording import listing
 
-MOST_MOVED, MOST_REMARKS, MOST_GROUPS, MOST_DRAWN = 10, 6, 50, 3
+MOST_MOVED, MOST_REMARKS, MOST_GROUPS, MOST_DRAWN = 10, 6, 50, 4
 
 
 def section(page: Page, study: Reported) -> None:
@@ -22,7 +21,7 @@ def section(page: Page, study: Reported) -> None:
     page.lead(changes.verdict)
     page.say(said.old_model(changes, study), said.family(changes))
     if changes.curves:
-        page.draw(
+        page.show(
             "changes", [partial(time_figures.old_and_new, study=study, curves=changes.curves)], 2.3
         )
     if len(moved := moved_table(changes, study)):
@@ -67,6 +66,5 @@ def group_section(page: Page, study: GroupedAnalysis) -> None:
             partial(time_figures.old_and_new, study=study.groups[label], curves=curves)
             for label, curves in drawn.items()
         ]
-        titles, caption = [short(label, 24) for label in drawn], "The largest changes."
-        page.draw("changes", panels, 2.0, MOST_DRAWN, titles, caption=caption)
+        page.show("changes", panels, 2.0, [f"{label}, before and now." for label in drawn])
     page.heading("The new answer")

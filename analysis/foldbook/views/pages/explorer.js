@@ -51,9 +51,9 @@
   function details({ said, equation, warnings = [], picture: drawn }) {
     const words = html("div", {}, html("p", {}, said));
     if (equation) words.append(html("p", { class: "equation" }, equation));
-    words.append(html("ul", {}, ...warnings.map((warning) => html("li", {}, warning))));
+    const list = html("ul", {}, ...warnings.map((warning) => html("li", {}, warning)));
     const both = html("div", { class: "cards" }, words, drawn ? picture(drawn) : "");
-    return html("tr", { class: "details" }, html("td", { colspan: headings.length }, both));
+    return html("tr", { class: "details" }, html("td", { colspan: headings.length }, both, list));
   }
 
   function rows(group) {

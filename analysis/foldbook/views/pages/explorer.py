@@ -54,7 +54,7 @@ def explorer(study: GroupedAnalysis, rows: list[groups.Row]) -> str:
 
 def equation(group: Reported, most: int = MOST_LETTERS) -> str:
     """As many whole terms as there is room for."""
-    text = one_line(group.equation)
+    text = one_line(group.results.equation)
     if len(text) <= most:
         return text
     whole = re.sub(r" [+−] [\d.e+-]+ × (?!.* [+−] [\d.e+-]+ × ).*", "", text[:most])

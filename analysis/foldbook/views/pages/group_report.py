@@ -15,7 +15,7 @@ from foldbook.views.sentences import accuracy, design
 from foldbook.views.sentences.quantities import sentences, target, titled
 from foldbook.wording import plural
 
-MOST_TABULATED, MOST_DRAWN = 40, 12
+MOST_TABULATED, MOST_DRAWN = 30, 8
 _POINTS, _LETTERS = 400, 300
 
 

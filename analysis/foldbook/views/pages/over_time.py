@@ -21,10 +21,10 @@ def _shift(page: Page, study: Timed) -> None:
         return
     page.heading("When did it change?")
     page.say(over_time.shift(study), over_time.largest_effect(study), over_time.shift_method(study))
-    panels: list[Panel] = [partial(time_figures.shift, study=study)]
+    panels: list[Panel] = [partial(time_figures.shift, study=study)] * ("shift" not in page.figures)
     if any(not isinstance(effect.end, str) for effect in shift.effects):
         panels.append(partial(time_figures.regimes, study=study))
-    page.draw("shift", panels, 2.4)
+    page.show("regimes", panels, 2.2)
     y = target(study)
     page.table(
         "shift",
@@ -40,8 +40,8 @@ def _ahead(page: Page, study: Timed) -> None:
     y, step = target(study), over_time.step_name(study.timeline.clock)
     page.heading("Predicting ahead")
     page.say(over_time.trial(study), over_time.calendar(study))
-    if study.timeline.is_series:
-        page.draw("ahead", [partial(time_figures.ahead, study=study)], 2.4)
+    if study.timeline.is_series and "ahead" not in page.figures:  # The first page may have it.
+        page.show("ahead", [partial(time_figures.ahead, study=study)], 2.4)
     caption = sentences(
         f"{titled('Typical error', y.unit)} of each way of predicting ahead, as RMSE.",
         outlook.restated and "Errors follow the level of the series, and are given at today’s.",

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -59,6 +58,7 @@ class Page:
     subtitle: str
     blocks: list[str] = field(default_factory=list)
     figures: dict[str, Figure] = field(default_factory=dict)
+    inserts: dict[str, str] = field(default_factory=dict)
 
     @property
     def markdown(self) -> str:
@@ -91,7 +91,7 @@ class Page:
 
     def table(self, name: str, frame: pd.DataFrame, caption: str, digits: int = 3) -> None:
         written = markdown.table(frame, escape(caption), name, digits=digits)
-        self.blocks.append(_div("stacked", written) if markdown.is_wide(frame, digits) else written)
+        self._exhibit(_div("stacked", written) if markdown.is_wide(frame, digits) else written)
 
     def long_table(self, name: str, frame: pd.DataFrame, caption: str, most: int = 24) -> None:
         """Folded away in HTML. On paper, the first `most` rows."""
@@ -116,11 +116,14 @@ class Page:
         """What is added inside is left out of HTML."""
         start = len(self.blocks)
         yield
-        self.blocks[start:] = [_div("on-paper", "\n\n".join(self.blocks[start:]))]
+        self.blocks[start:] = [
+            _div('{.content-hidden when-format="html"}', "\n\n".join(self.blocks[start:]))
+        ]
 
     def html(self, finished: str) -> None:
         """The one method that does not escape: build its argument with `raw_html`."""
-        self.blocks.append(raw_html.block(finished))
+        self.inserts[place := f"<!--insert {len(self.inserts)}-->"] = finished
+        self.blocks.append(f"```{{=html}}\n{place}\n```")
 
     def show(
         self, name: str, panels: Sequence[Panel], height: float, captions: Sequence[str] = ()
@@ -139,16 +142,13 @@ class Page:
             image = markdown.image(own, escape(caption), drawn.alt)
             images.append(_div("picture" if alone else "card", image))
         if images:
-            self.blocks.append(images[0] if alone else _div("cards", "\n\n".join(images)))
+            self._exhibit(images[0] if alone else _div("cards", "\n\n".join(images)))
 
-    def draw(self, name: str, panels: Sequence[Panel], *layout: Any, caption: str = "") -> None:
-        """`layout` is that of `compose`."""
-        self.figure(name, compose(panels, *layout), caption)
-
-    def figure(self, name: str, composed: tuple[Figure, Caption], caption: str = "") -> None:
-        """`caption` replaces the panels' own, where they would repeat one another."""
-        self.figures[name], own = composed
-        self.blocks.append(markdown.image(name, escape(caption or own.text), own.alt))
+    def _exhibit(self, block: str) -> None:
+        """A heading and its first paragraph stay on the page of the exhibit that they introduce."""
+        if len(self.blocks) > 1 and self.blocks[-2][0] == "#" and self.blocks[-1][0] not in ":|`":
+            self.blocks[-1] = _div("lead-in", self.blocks[-1])
+        self.blocks.append(block)
 
 
 def _div(kind: str, content: str) -> str:

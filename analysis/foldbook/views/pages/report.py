@@ -35,7 +35,7 @@ def first_page(page: Page, study: Reported) -> None:
     page.say(accuracy.in_plain_words(study), design.rows(study))
     page.say(*remarks(study))
     if study.options.time and study.outlook and study.timeline and study.timeline.is_series:
-        page.show("coming", [partial(time_figures.ahead, study=study)], 2.6)
+        page.show("ahead", [partial(time_figures.ahead, study=study)], 2.6)
     elif study.is_mean:
         page.show("fit", [partial(fit_figures.fit, study=study)], 2.6)
     else:
@@ -67,10 +67,10 @@ def _drivers(page: Page, study: Reported) -> None:
     if first.levels:
         draw = partial(effect_figures.effect, study=study, found=study.effects[0])
         page.show("fit", [draw], 2.6, ["The prediction for each level, among the rows."])
+    elif shifted:
+        page.show("shift", [partial(time_figures.shift, study=study)], 2.6)
     else:
-        page.show(
-            "fit", [partial(time_figures.shift if shifted else fit_figures.fit, study=study)], 2.6
-        )
+        page.show("fit", [partial(fit_figures.fit, study=study)], 2.6)
 
 
 def _what_matters(page: Page, study: Reported) -> None:
