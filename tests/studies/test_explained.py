@@ -129,3 +129,12 @@ def test_they_are_stored_but_not_for_each_of_many_groups(straight, tmp_path):
     grouped = study(STRAIGHT, by="kind")
     assert grouped.to_dict()["groups"]["p"]["importance"] == []
     assert grouped.groups["p"].table("importance").predictor[0] == "a"
+
+
+def test_a_column_that_cannot_move_alone_is_read_with_its_twin():
+    twin = TABLE.a + 0.01 * TABLE.b
+    table = pd.DataFrame({"a": TABLE.a, "twin": twin, "y": 2 * TABLE.a + TABLE.b + 0.1 * NOISE})
+    found = study(table)  # y = 100 × twin − 98 × a
+    assert all(each.together for each in found.effects)
+    slopes = [np.polyfit(each.settings, each.values, 1)[0] for each in found.effects]
+    assert slopes == pytest.approx([2, 2], abs=0.2)

@@ -88,7 +88,7 @@ def test_a_log_axis_keeps_to_one_style(axes, low, high, written):
 
 @pytest.mark.parametrize(
     ("high", "last", "scale"),
-    [(2000, "2000", ""), (8e4, "80,000", ""), (8e8, "800M", ""), (8e14, "8", "× 10¹⁴")],
+    [(2000, "2,000", ""), (8e4, "80,000", ""), (8e8, "800M", ""), (8e14, "8", "× 10¹⁴")],
 )
 def test_large_ticks_are_written_as_in_the_prose(axes, high, last, scale):
     axes.set_ylim(0, high)
@@ -100,3 +100,9 @@ def test_an_exact_fit_has_errors_of_zero_on_a_plain_axis(made, axes):
     made(lambda x, noise: x**2 - 9).plot("curve", axes, family="polynomial")
     assert (axes.get_yscale(), axes.lines[0].get_ydata()[1:].max()) == ("linear", 0)
     assert axes.get_ylim()[1] > axes.lines[0].get_ydata()[0] > 1
+
+
+def test_years_keep_their_four_digits(axes):
+    axes.set_ylim(1950, 2020)
+    label(axes, y="year")
+    assert ticks(axes)[-1] == "2020"

@@ -7,9 +7,10 @@ import pandas as pd
 import pytest
 
 import foldbook as fb
+from foldbook.inference.comparison import Difference
 from foldbook.views import style
 from foldbook.views.pages.report import report
-from foldbook.views.sentences import answer
+from foldbook.views.sentences import answer, choice
 
 OTHER = np.random.default_rng(1).normal(size=60)
 DAYS = pd.date_range("2024-01-01", periods=60)
@@ -132,3 +133,11 @@ def test_large_errors_are_rounded_and_no_figure_is_tall(made):
     page = report(made(lambda x, noise: 1e5 * (np.abs(x - 4) + noise)))
     assert not re.search(r"\d,\d{3},(?!000)\d{3}", text_of(page))
     assert max(figure.get_figheight() for figure in page.figures.values()) < 3
+
+
+@pytest.mark.parametrize(("gap", "verdict"), [(9.0, "probably worse"), (-9.0, "probably better")])
+def test_an_unsure_rout_is_told_the_right_way_round(bills, monkeypatch, gap, verdict):
+    unsure = Difference(gap, 9.0, (gap - 20, gap + 20), False, False)
+    monkeypatch.setattr(choice, "gaps", lambda _: dict.fromkeys(bills.families, unsure))
+    assert choice.standing(bills, "mean") == verdict
+    assert ("far ahead of" if gap > 0 else "far behind") in choice.contests(bills)

@@ -7,10 +7,10 @@ from itertools import combinations, pairwise, product
 import numpy as np
 
 from foldbook.core import Array, Model
-from foldbook.inference.means import student
+from foldbook.inference.means import mean_of, student
 from foldbook.prepare import Cells, Column, Preparation
 from foldbook.studies.analysis import Analysis
-from foldbook.studies.explanations import Effect, Interplay, Setting, Stretch
+from foldbook.studies.explanations import Effect, Importance, Interplay, Setting, Stretch
 from foldbook.studies.importance import positions
 
 #: Among several columns, this share of the rows at each end of a number is too thin to describe.
@@ -27,7 +27,8 @@ class Probe:
 
     def __init__(self, study: Analysis) -> None:
         self.study, self.model = study, study.model
-        self.rows = study.rows.take(slice(None, None, len(study.rows) // 5_000 + 1))
+        self.some = slice(None, None, len(study.rows) // 5_000 + 1)
+        self.rows = study.rows.take(self.some)
         self.columns = {column.name: column for column in self.model.preparation.columns}
         self.places, self.fitted = positions(self.model), self.model.fit.at(self.rows.predictors)
 
@@ -58,17 +59,18 @@ class Probe:
         return [levels[code] for code in settings] if levels else settings.tolist()
 
 
-def effect(probe: Probe, name: str) -> Effect:
-    """The band comes from the refits that prediction totals use, each about its own mean."""
-    study, model, column = probe.study, probe.model, probe.columns[name]
+def effect(probe: Probe, name: str, ranked: Sequence[Importance]) -> Effect:
+    """With the other columns as they are, unless no row could be like that."""
+    model, column, sample = probe.model, probe.columns[name], probe.sample(120)
     settings, shares = _settings(probe, column)
-    sample, few, asked = probe.sample(120), probe.sample(8), {name: settings}
-    values, replicates = probe.mean(model, sample, asked), study.predictor.replicates
-    variance = np.full(len(settings), study.expected_mse.estimate / len(study.rows))
-    if len(replicates) > 1:
-        shapes = np.array([probe.mean(replace(model, fit=fit), few, asked) for fit in replicates])
-        variance += (len(shapes) - 1) * (shapes - (shapes @ shares)[:, None]).var(axis=0)
-    reach = student(len(replicates) - 1) * np.sqrt(variance)
+    values = probe.mean(model, sample, {name: settings})
+    y, own = probe.study.data.y, next((each for each in ranked if each.column == name), None)
+    absurd = values.min() < y.min() or values.max() > y.max()
+    tied = own and (own.twin or (own.shares_with and absurd)) and name != probe.study.options.x
+    if together := tied and not column.levels and _trend(probe, name):
+        settings, values, reach = together
+    else:
+        reach = _reach(probe, name, settings, shares)
     named = probe.named(name, settings)
     if column.levels or len(settings) < 3:
         common = np.flatnonzero(shares >= min(0.01, np.sort(shares)[-2:][0]))
@@ -84,11 +86,47 @@ def effect(probe: Probe, name: str) -> Effect:
         for (a, b), slope in zip(pairwise(turns), slopes, strict=True)
     )
     blank = None
-    if column.blanks == "flag":
+    if column.blanks == "flag" and not together:
         blank = probe.mean(model, sample, {name: np.array([np.nan])}).item()
     lower, upper = (model.target.bounded(values + side * reach).tolist() for side in (-1, 1))
     return Effect(
-        name, named, values.tolist(), lower, upper, stretches, blank, turning_points(probe, name)
+        name,
+        named,
+        values.tolist(),
+        lower,
+        upper,
+        stretches,
+        blank,
+        turning_points(probe, name),
+        bool(together),
+    )
+
+
+def _reach(probe: Probe, name: str, settings: Array, shares: Array) -> Array:
+    """Half of the band: from the jackknife's refits, each taken about its own mean."""
+    study, few = probe.study, probe.sample(8)
+    models = [replace(probe.model, fit=fit) for fit in study.predictor.replicates]
+    variance = np.full(len(settings), study.held_out.error.estimate / len(study.rows))
+    if len(models) > 1:
+        shapes = np.array([probe.mean(model, few, {name: settings}) for model in models])
+        variance += (len(models) - 1) * (shapes - (shapes @ shares)[:, None]).var(axis=0)
+    return student(len(models) - 1) * np.sqrt(variance)
+
+
+def _trend(probe: Probe, name: str) -> tuple[Array, Array, Array] | None:
+    """For runs of rows along a number: its median, their mean prediction, and half of a band."""
+    x, y = probe.values(name)[probe.some], probe.rows.in_units.y
+    order = x.argsort(kind="stable")[: np.count_nonzero(~np.isnan(x))]
+    cuts = np.quantile(x[order], np.linspace(0, 1, min(len(order) // 6, 10) + 1)[1:-1])
+    runs = [run for run in np.split(order, x[order].searchsorted(cuts)) if len(run) > 1]
+    if len(runs) < 3:
+        return None
+    predictions, weights = probe.model.target.back(probe.fitted), probe.rows.row_weights
+    spreads = [mean_of(y[run], weights[run]) for run in runs]
+    return (
+        np.array([x[run[len(run) // 2]] for run in runs]),
+        np.array([np.average(predictions[run], weights=weights[run]) for run in runs]),
+        np.array([each.critical * each.se for each in spreads]),
     )
 
 

@@ -20,12 +20,14 @@ class Importance:
     Attributes:
         interval: 95%, for `loss`.
         shares_with: The columns that are strongly correlated with this one.
+        twin: The most important other column that moves almost in step with it.
     """
 
     column: str
     loss: float
     interval: Interval
     shares_with: tuple[str, ...] = ()
+    twin: str | None = None
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,8 @@ class Effect:
         stretches: The effect in brief.
         blank: The mean prediction where a number is blank, if the model has learned one.
         turns: For the x of a curve, where it changes direction.
+        together: Whether other columns move with it, as it cannot move without them. `values` are
+            then the mean predictions of the rows near each setting.
     """
 
     column: str
@@ -61,6 +65,7 @@ class Effect:
     stretches: tuple[Stretch, ...]
     blank: float | None
     turns: tuple[float, ...] = ()
+    together: bool = False
 
 
 @dataclass(frozen=True)

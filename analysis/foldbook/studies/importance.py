@@ -7,7 +7,7 @@ Predictions are held within the range of y, so that one wild extrapolation canno
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,7 @@ MOST_COLUMNS, MOST_ROWS, MOST_DONORS, DRAWS = 100, 4_000, 8, 600
 BUDGET = 6e7
 #: A column matters if its loss is this share of the largest: if it is clear of zero, and if not.
 CLEAR_SHARE, UNCLEAR_SHARE, MOST_THAT_MATTER = 0.002, 0.05, 10
-CORRELATED = 0.7
+CORRELATED, IN_STEP = 0.7, 0.97
 #: A row that is missed by so many typical errors says little of any column; few are left out.
 WILD, MOST_WILD = 6, 0.01
 
@@ -61,13 +61,14 @@ def importance(study: Analysis) -> tuple[Importance, ...]:
 
 
 def that_matter(ranked: Sequence[Importance]) -> list[Importance]:
-    """The first, then those that are clearly of use or might well be of much."""
-    return [
-        each
-        for each in ranked
-        if each is ranked[0]
-        or each.loss > ranked[0].loss * (CLEAR_SHARE if each.interval[0] > 0 else UNCLEAR_SHARE) > 0
-    ][:MOST_THAT_MATTER]
+    """The first, then those clearly of use or perhaps of much. One twin speaks for all."""
+    found, seen = list(ranked[:1]), set[str | None]()
+    for earlier, each in pairwise(ranked):
+        seen.add(earlier.column)
+        least = ranked[0].loss * (CLEAR_SHARE if each.interval[0] > 0 else UNCLEAR_SHARE)
+        if each.loss > least > 0 and each.twin not in seen:
+            found.append(each)
+    return found[:MOST_THAT_MATTER]
 
 
 def positions(model: Model) -> dict[str, list[int]]:
@@ -140,8 +141,13 @@ def _with_partners(study: Analysis, ranked: list[Importance]) -> tuple[Importanc
     links = ranks.fillna(ranks.mean()).corr().abs()
     least = max(CORRELATED, 3.5 / len(y) ** 0.5)
 
-    def partners(name: str) -> tuple[str, ...]:
-        own = links[name].drop(name).nlargest(3) if name in links else pd.Series()
-        return tuple(own.index[own > least])
+    order = [each.column for each in ranked if each.column in links]
 
-    return tuple(replace(each, shares_with=partners(each.column)) for each in ranked)
+    def linked(each: Importance) -> Importance:
+        if each.column not in links:
+            return each
+        own = links[each.column][order].drop(each.column)
+        partners, twins = own[own > least].nlargest(3), own[own > max(least, IN_STEP)]
+        return replace(each, shares_with=tuple(partners.index), twin=next(iter(twins.index), None))
+
+    return tuple(map(linked, ranked))

@@ -30,6 +30,7 @@ from foldbook.views.sentences.quantities import (
     the,
     titled,
 )
+from foldbook.views.tables import in_print
 from foldbook.wording import listing, p_value
 
 _NONE = (np.nan, np.nan)
@@ -138,7 +139,7 @@ class BentLinePresenter(Presenter):
             y = fitted(study, "bent-line")
             page.table(
                 "segments",
-                segments(study),
+                in_print(segments(study)),
                 f"Segments of {study.x.label}, and the change in {titled(y.label, y.unit)} per "
                 f"{step(study.x)}. The 95% intervals allow for the bends being estimated.",
             )

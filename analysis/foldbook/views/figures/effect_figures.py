@@ -51,10 +51,12 @@ def effect(axes: Axes, study: Explained, found: Effect) -> Caption:
     along, rows = probe.values(found.column)[some], study.rows.take(some).in_units
     curves = np.array([found.values, found.lower, found.upper])
     settings = np.arange(len(found.values)) if column.levels else np.array(found.settings)
-    inside = (along >= settings[0]) & (along <= settings[-1])
+    first, last = (-np.inf, np.inf) if found.together else settings[[0, -1]]
+    inside = (along >= first) & (along <= last)
     along, rows = along[inside], rows.take(inside.nonzero()[0])
     at_rows = np.interp(along, settings, curves[0])
     adjusted = moved(study.model.target, rows.y, study.model.at(rows.predictors), at_rows)
+    adjusted = rows.y if found.together else adjusted
     # A few wild rows would flatten the effect.
     bulk = np.quantile(np.append(adjusted, curves[0]), [0.02, 0.98], method="nearest")
     low, high = min(bulk[0], curves[0].min()), max(bulk[1], curves[0].max())
@@ -77,7 +79,10 @@ def effect(axes: Axes, study: Explained, found: Effect) -> Caption:
         label(axes, column, y)
     said = reading.effect(study, found)
     hidden = len(column.levels) > MOST_LEVELS and "Only some levels are drawn."
-    return Caption(sentences(said, hidden), f"The effect of {column.label}. {said}")
+    return Caption(
+        sentences(said, hidden, found.together and "Dots are not adjusted."),
+        f"The effect of {column.label}. {said}",
+    )
 
 
 @styled()

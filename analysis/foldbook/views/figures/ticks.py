@@ -39,12 +39,13 @@ class PlainTicks(ticker.ScalarFormatter):
 
     def format_ticks(self, values: list[float]) -> list[str]:
         texts = super().format_ticks(values)
-        if self.get_offset() or not any(re.match(r"−?\d{5}", text) for text in texts):
+        if self.get_offset() or all(1_000 < value < 2_500 for value in values):
             return texts
         if np.abs(values).max() > 1e6 and not np.fmod(values, 10_000).any():
             return _compact(values, 0)
         return [
-            re.sub(r"\d{4,}", lambda whole: f"{int(whole[0]):,}", text, count=1) for text in texts
+            re.sub(r"(?<![\d.])\d{4,}", lambda whole: f"{int(whole[0]):,}", text, count=1)
+            for text in texts
         ]
 
     def get_offset(self) -> str:

@@ -56,9 +56,14 @@ def _drivers(page: Page, study: Reported) -> None:
     shifted = len(study.regimes) > 1
     page.heading("What drives it" + ", over the whole period" * shifted, 3)
     if others and not study.options.x:
-        page.say(reading.ranking(study), "With all else equal:")
+        apart = not any(each.together for each in study.effects[:MOST_DRIVERS])
+        page.say(reading.ranking(study), "With all else equal:" * apart)
         page.bullets(reading.drivers(study, MOST_DRIVERS))
-        page.say(reading.NOT_CAUSES, own.beside_the_answer(study))
+        page.say(
+            not apart and reading.shared_credit(study, 1),
+            reading.NOT_CAUSES,
+            own.beside_the_answer(study),
+        )
         height = 0.6 + 0.21 * min(len(study.importance), effect_figures.MOST_BARS)
         page.show("importance", [partial(effect_figures.importance, study=study)], height)
         return
@@ -102,7 +107,10 @@ def _model(page: Page, study: Reported) -> None:
     page.say(reading.scale(study), reading.bounds(study))
     if 0 < terms <= workings.MOST_WRITTEN_TERMS:
         page.quote(study.equation)
-        page.say(answer.equation_key(study))
+        page.say(
+            len(study.regimes) > 1 and "That is the equation since the shift.",
+            answer.equation_key(study),
+        )
     elif terms:
         page.say("Its equation is too long to write here; see the end of Diagnostics.")
 

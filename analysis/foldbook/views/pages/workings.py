@@ -12,7 +12,7 @@ from foldbook.views.sentences.presenter import presenter
 from foldbook.views.sentences.quantities import capital, family_name, fitted, sentences, target
 from foldbook.wording import number, p_value
 
-MOST_WRITTEN_TERMS = 16
+MOST_WRITTEN_TERMS, MOST_SLOPES = 16, 36
 
 
 def sections(page: Page, study: Reported) -> None:
@@ -99,7 +99,8 @@ def _diagnostics(page: Page, study: Reported) -> None:
 def _coefficients(page: Page, study: Reported) -> None:
     long = len(study.model.terms()) > MOST_WRITTEN_TERMS
     if long and (own := presenter(study.chosen).long_form(study)):
-        page.long_table("slopes", *own, most=0)
+        # The first rows of a very long one would all be about a single predictor.
+        page.long_table("slopes", *own, most=MOST_SLOPES * (len(own[0]) <= MOST_SLOPES))
     else:
         frame, y = tables.coefficients(study, ranked=long), fitted(study)
         if "p-value" in frame:

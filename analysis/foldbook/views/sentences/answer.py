@@ -6,6 +6,7 @@ import numpy as np
 
 from foldbook.studies.by_group import GroupedAnalysis
 from foldbook.studies.explained import Explained
+from foldbook.studies.plan import SMALL
 from foldbook.studies.reported import Reported
 from foldbook.views.markdown import one_line
 from foldbook.views.sentences import choice, design, over_time
@@ -62,7 +63,10 @@ def equation_key(study: Explained) -> str:
 
 def watch_for(study: Reported) -> list[str]:
     """The warnings in plain words, most important first."""
-    return [*filter(None, [*(finding.message for finding in study.findings), two_valued(study)])]
+    few = len(study.data) < SMALL and not study.is_exact
+    rough = few and f"With only {len(study.data)} rows, the model and its error are both rough."
+    said = [*(finding.message for finding in study.findings), rough, two_valued(study)]
+    return [each for each in said if each]
 
 
 def cautions(study: Reported) -> list[str]:

@@ -127,7 +127,9 @@ def standing(study: Explained, family: str) -> str:
     if gap.steady or gap.interval[0] > 0 or gap.interval[1] < 0:
         return "worse" if gap.estimate > 0 else "better"
     # One wild prediction makes the interval so wide that a rout would pass for a tie.
-    return "too close to call" if gap.too_close_to_call else "probably worse"
+    if gap.too_close_to_call:
+        return "too close to call"
+    return "probably worse" if gap.estimate > 0 else "probably better"
 
 
 def verdict(study: Explained) -> str:
@@ -150,15 +152,23 @@ def verdict(study: Explained) -> str:
 
 def contests(study: Explained) -> str:
     """Which differences from the chosen family the data can settle."""
-    worse, unsure, close, equal, better = (
+    worse, unsure, close, equal, ahead, better = (
         [the(name) for name in study.families if standing(study, name) == each]
-        for each in ("worse", "probably worse", "too close to call", "about equal", "better")
+        for each in (
+            "worse",
+            "probably worse",
+            "too close to call",
+            "about equal",
+            "probably better",
+            "better",
+        )
     )
     chosen = the(study.chosen)
     claims = [
         worse and f"clearly beats {listing(worse)}",
-        unsure and f"has under half the error of {listing(unsure)}, though that may be chance",
+        unsure and f"is far ahead of {listing(unsure)}, though that may be chance",
         equal and f"does about as well as {listing(equal)}",
+        ahead and f"is far behind {listing(ahead)}, though that may be chance",
         better and f"is measurably behind {listing(better)}",
     ]
     said = ". It ".join(claim for claim in claims if isinstance(claim, str))

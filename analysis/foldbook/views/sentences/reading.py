@@ -40,7 +40,7 @@ def effect_of(study: Explained, name: str) -> Effect:
         raise FoldbookError(
             f"The model has no predictor {quoted(name)}. {suggestion(name, columns)}"
         )
-    return effects.effect(study.probe, name)
+    return effects.effect(study.probe, name, study.importance)
 
 
 def setting(value: Setting, column: Column) -> str:
@@ -58,11 +58,12 @@ def ranking(study: Explained) -> str:
         return "No one predictor is needed: the others make up for any that is missing."
     if not rest:
         return f"The prediction depends only on {names[0]}."
+    is_clear = first.interval[0] > max(rest[0].loss, 0)
     return sentences(
         f"The predictions rely most on {names[0]}"
         + f", then on {listing(names[1:])}" * (len(names) > 1)
         + ".",
-        first.interval[0] <= 0 and "With these rows, that order is far from sure.",
+        len(names) > 1 and not is_clear and "With these rows, that order is not sure.",
     )
 
 
@@ -108,8 +109,10 @@ def effect(study: Explained, found: Effect, *, brief: bool = False) -> str:
         f"; from there to {at}, it {move}" for at, move in zip(places[2:], moves[1:], strict=True)
     )
     opening = "From" if x.kind == "date" else f"As {x.label} goes from"
+    others = ", and the predictors tied to it follow" * found.together
     return sentences(
-        f"{opening} {places[0]} to {places[1]}, {y.label} {moves[0]}{''.join(later)}.", blank
+        f"{opening} {places[0]} to {places[1]}{others}, {y.label} {moves[0]}{''.join(later)}.",
+        blank,
     )
 
 
@@ -155,7 +158,7 @@ def the_rest(study: Explained) -> str:
     if not rest:
         return ""
     named = listing(rest) if len(rest) <= 6 else plural(len(rest), "other predictor")
-    return f"Mattering less, and not drawn: {named}."
+    return f"There is no picture of {named}, which add{'s' * (len(rest) == 1)} little to these."
 
 
 def straight_terms(study: Explained) -> str:
