@@ -107,12 +107,12 @@ def test_a_long_table_is_folded_with_the_most_important_first(browser, folder):
 
 
 def test_on_paper_no_heading_ends_a_page_and_no_word_leaves_it(browser, folder):
-    page = opened(browser, folder / "one")
+    page = opened(browser, folder / "one", media="print")
     headings = set(page.locator("h2, h3").all_inner_texts())
     page.pdf(path=folder / "printed.pdf", format="A4")
     for pdf in (folder / "one" / "report.pdf", folder / "printed.pdf"):
         text = subprocess.check_output([program("pdftotext"), "-layout", pdf, "-"], text=True)
-        sheets = [re.findall(r"^ *(\D\S.*)", sheet, re.M) for sheet in text.split("\f")[:-1]]
+        sheets = [re.findall(r"^.*[a-z].*", sheet, re.M) for sheet in text.split("\f")[:-1]]
         assert headings <= {line.strip() for sheet in sheets for line in sheet}
         assert [sheet[-1] for sheet in sheets if sheet[-1].strip() in headings] == []
     boxes = [program("pdftotext"), "-bbox", folder / "one" / "report.pdf", "-"]

@@ -16,6 +16,7 @@
 }
 
 #show: look.with(title: [$title$])
+#set par(justify: false) // a long column name would stretch a justified line
 
 #block(below: 1.8em, width: 100%, inset: (bottom: 10pt), stroke: (bottom: 0.8pt + accent), {
   set par(justify: false, spacing: 0.9em)

@@ -47,6 +47,8 @@ def thinned(x: Array, y: Array, most: int) -> Array:
 def label(axes: Axes, x: Column | str | None = None, y: Column | str | None = None) -> None:
     """Name the axes. A column brings its unit, and if it holds dates, their ticks."""
     letters = np.maximum(np.divide(axes.bbox.size, axes.figure.dpi / 14), 16).astype(int).tolist()
+    if isinstance(axes.yaxis.get_major_locator(), ticker.FixedLocator):  # Names take room.
+        letters[0] -= max(len(tick.get_text().split("\n")[0]) for tick in axes.get_yticklabels()) * 2 // 3
     for axis, name, room in zip((axes.xaxis, axes.yaxis), (x, y), letters, strict=True):
         if isinstance(name, Column) and name.kind == "date":
             axis.set_major_locator(dates.AutoDateLocator(minticks=3, maxticks=8))
@@ -56,7 +58,13 @@ def label(axes: Axes, x: Column | str | None = None, y: Column | str | None = No
         if name is not None:
             text = name if isinstance(name, str) else titled(name.label, name.unit)
             text += ", log scale" * (isinstance(name, Column) and "log" in axis.get_scale())
-            axis.set_label_text(textwrap.fill(short(text, 2 * room), room), parse_math=False)
+            axis.set_label_text(wrapped(text, max(room, 12)), parse_math=False)
+
+
+def wrapped(text: str, width: int) -> str:
+    """In about two lines, broken at spaces or after underscores."""
+    lines = textwrap.fill(short(text, 2 * width - 4).replace("_", "_\0 "), width + text.count("_") // 2)
+    return lines.replace("\0 ", "").replace("\0", "")
 
 
 def short(text: str, most: int) -> str:

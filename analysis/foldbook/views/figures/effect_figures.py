@@ -1,6 +1,7 @@
 """Figures of what matters, and of how it matters."""
 
-import textwrap
+import re
+from os.path import commonprefix
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,13 +10,13 @@ from foldbook.core import Array
 from foldbook.datasets import Column
 from foldbook.studies.explained import Explained
 from foldbook.studies.explanations import Effect, Interplay
-from foldbook.views.figures.drawing import Caption, key_above, label, log_scale, scatter, short
+from foldbook.views.figures.drawing import Caption, key_above, label, log_scale, scatter, short, wrapped
 from foldbook.views.figures.sketch import moved
 from foldbook.views.sentences import reading
 from foldbook.views.sentences.quantities import sentences, target, titled
 from foldbook.views.style import BLUE, INK, SERIES, styled
 
-MOST_BARS, MOST_LEVELS, _POINTS = 8, 9, 600
+MOST_BARS, MOST_LEVELS, _POINTS, _LETTERS = 8, 9, 600, 18
 EFFECTS = (
     "Each line is the average prediction with one predictor changed and the others as they are, "
     "and its band is a 95% interval. Dots are rows, adjusted for the other predictors."
@@ -134,8 +135,10 @@ def _by_level(axes: Axes, column: Column, curves: Array, codes: Array, adjusted:
 
 
 def _name_levels(axes: Axes, names: list[str]) -> None:
-    wrapped = [textwrap.fill(short(name, 28), 18, max_lines=2, placeholder="…") for name in names]
-    texts = wrapped if len(names) <= 4 else [short(name, 18) for name in names]
+    if max(map(len, names)) > _LETTERS:  # A long opening that they all share tells nothing.
+        shared = len(re.sub(r"[^\W_]*[\W_]*[^\W_]*$", "", commonprefix(names)))
+        names = ["…" + name[shared:] for name in names] if shared > 3 else names
+    texts = [wrapped(name, _LETTERS) if len(names) <= 4 else short(name, _LETTERS) for name in names]
     axes.set_yticks(range(len(names)), texts, parse_math=False)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.grid(False, axis="y")

@@ -41,8 +41,8 @@ class PlainTicks(ticker.ScalarFormatter):
         texts = super().format_ticks(values)
         if self.get_offset() or all(1_000 < value < 2_500 for value in values):
             return texts
-        if np.abs(values).max() > 1e6 and not np.fmod(values, 10_000).any():
-            return _compact(values, 0)
+        if np.abs(values).max() > 1e6 and max(map(len, compact := _compact(values, 0))) <= 6:
+            return compact
         return [
             re.sub(r"(?<![\d.])\d{4,}", lambda whole: f"{int(whole[0]):,}", text, count=1)
             for text in texts
