@@ -48,7 +48,9 @@ def label(axes: Axes, x: Column | str | None = None, y: Column | str | None = No
     """Name the axes. A column brings its unit, and if it holds dates, their ticks."""
     letters = np.maximum(np.divide(axes.bbox.size, axes.figure.dpi / 14), 16).astype(int).tolist()
     if isinstance(axes.yaxis.get_major_locator(), ticker.FixedLocator):  # Names take room.
-        letters[0] -= max(len(tick.get_text().split("\n")[0]) for tick in axes.get_yticklabels()) * 2 // 3
+        letters[0] -= (
+            max(len(tick.get_text().split("\n")[0]) for tick in axes.get_yticklabels()) * 2 // 3
+        )
     for axis, name, room in zip((axes.xaxis, axes.yaxis), (x, y), letters, strict=True):
         if isinstance(name, Column) and name.kind == "date":
             axis.set_major_locator(dates.AutoDateLocator(minticks=3, maxticks=8))
@@ -63,7 +65,9 @@ def label(axes: Axes, x: Column | str | None = None, y: Column | str | None = No
 
 def wrapped(text: str, width: int) -> str:
     """In about two lines, broken at spaces or after underscores."""
-    lines = textwrap.fill(short(text, 2 * width - 4).replace("_", "_\0 "), width + text.count("_") // 2)
+    lines = textwrap.fill(
+        short(text, 2 * width - 4).replace("_", "_\0 "), width + text.count("_") // 2
+    )
     return lines.replace("\0 ", "").replace("\0", "")
 
 

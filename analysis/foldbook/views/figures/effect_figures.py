@@ -10,7 +10,15 @@ from foldbook.core import Array
 from foldbook.datasets import Column
 from foldbook.studies.explained import Explained
 from foldbook.studies.explanations import Effect, Interplay
-from foldbook.views.figures.drawing import Caption, key_above, label, log_scale, scatter, short, wrapped
+from foldbook.views.figures.drawing import (
+    Caption,
+    key_above,
+    label,
+    log_scale,
+    scatter,
+    short,
+    wrapped,
+)
 from foldbook.views.figures.sketch import moved
 from foldbook.views.sentences import reading
 from foldbook.views.sentences.quantities import sentences, target, titled
@@ -136,9 +144,12 @@ def _by_level(axes: Axes, column: Column, curves: Array, codes: Array, adjusted:
 
 def _name_levels(axes: Axes, names: list[str]) -> None:
     if max(map(len, names)) > _LETTERS:  # A long opening that they all share tells nothing.
-        shared = len(re.sub(r"[^\W_]*[\W_]*[^\W_]*$", "", commonprefix(names)))
+        opening = commonprefix(names)  # noqa: RUF071 (these are not paths)
+        shared = len(re.sub(r"[^\W_]*[\W_]*[^\W_]*$", "", opening))
         names = ["…" + name[shared:] for name in names] if shared > 3 else names
-    texts = [wrapped(name, _LETTERS) if len(names) <= 4 else short(name, _LETTERS) for name in names]
+    texts = [
+        wrapped(name, _LETTERS) if len(names) <= 4 else short(name, _LETTERS) for name in names
+    ]
     axes.set_yticks(range(len(names)), texts, parse_math=False)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.grid(False, axis="y")
