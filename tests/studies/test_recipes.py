@@ -16,6 +16,7 @@ from foldbook.studies.recipes import Recipes
 random = np.random.default_rng(0)
 TABLE = pd.DataFrame({"x": random.uniform(0, 10, 100), "z": random.lognormal(size=100)})
 TABLE["y"] = np.exp(0.3 * TABLE.x + 0.2 * TABLE.z + random.normal(0, 0.2, 100))
+NOISE = random.normal(size=100)
 GAPPY = TABLE.assign(z=TABLE.z.mask(TABLE.index % 4 == 0))
 PLAIN = {"y": "y", "test_size": 0, "folds": 5, "bounds": "none", "scale": "linear"}
 
@@ -79,7 +80,7 @@ def test_a_scale_that_y_cannot_take_is_refused():
 
 def test_every_row_is_scored_with_a_note_and_a_wider_interval():
     table = TABLE.assign(kind=["a", "b", None, "a"] * 25)
-    table["y"] = 3 * table.z + 5 * table.kind.isna() + random.normal(0, 0.3, 100)
+    table["y"] = 3 * table.z + 5 * table.kind.isna() + 0.3 * NOISE
     study = fb.study(table, y="y", models="ridge", scale="linear", bounds="none")
     new = study.predict({"x": [5] * 4, "z": [1, None, 1, 1], "kind": ["a", "a", None, "c"]})
     assert len(study.data) == 100 and new.prediction[2] - new.prediction[0] == pytest.approx(
@@ -92,7 +93,7 @@ def test_every_row_is_scored_with_a_note_and_a_wider_interval():
 
 
 def test_straight_terms_join_a_picked_curve_only_if_they_pay():
-    bent = 3 * np.abs(TABLE.x - 5) + random.normal(size=100)
+    bent = 3 * np.abs(TABLE.x - 5) + NOISE
     alone, joined = (fb.study(TABLE.assign(y=y), y="y") for y in (bent, bent + 2 * TABLE.z))
     assert [[c.name for c in s.model.preparation.columns] for s in (alone, joined)] == [
         ["x"],

@@ -15,12 +15,11 @@ SHARED_TRAINING = 1.2
 # A few rows can make the standard error as large as any gap. So the gap is also judged with this
 # share of the rows' differences clipped: it is steady if it then exceeds so many standard errors.
 CLIPPED, STEADY = 0.05, 2.5
-# A gap in the bulk of the rows is a real cost above this share of their error, or DEVIANCE / n.
-REAL_COST, DEVIANCE = 0.01, 9
 # A small sample lacks the rare large differences, so its margin is wider by this many over n.
 FEW = 12
-# A mean absolute error that exceeds the yardstick's by this share is a real cost too.
-ABSOLUTE_COST = 0.015
+# A mean absolute error above the yardstick's by this share is a real cost. The mean, which noise
+# alone must not unseat, is allowed BY_CHANCE / n more.
+ABSOLUTE_COST, BY_CHANCE = 0.015, 4.5
 
 
 @dataclass(frozen=True)
@@ -50,15 +49,15 @@ class Comparison:
     Attributes:
         lowest: The eligible family with the lowest nested MSE.
         chosen: The simplest eligible family whose gap to it is within its margin.
-        margins: A paired standard error times `widening`, for a small sample; or 0, if the bulk
-            of the rows shows a real cost.
+        margins: Its allowance; or 0, if the bulk of the rows shows a real cost.
+        allowances: One paired standard error, widened in a small sample for all but the mean.
         differences: `differences[a, b]` is a's nested MSE minus b's, for every ordered pair.
     """
 
     lowest: str
     chosen: str
     margins: dict[str, float]
-    widening: float
+    allowances: dict[str, float]
     differences: dict[tuple[str, str], Difference]
 
 
@@ -86,8 +85,7 @@ def compare(
         ahead, behind = (a, b) if gap < 0 else (b, a)
         lead = bulk.value * np.sign(gap)
         steady = bool(lead > STEADY * bulk.critical / 1.96 * bulk.se)
-        cost = lead / (mean_of(_clipped(losses[ahead]), weights).value or np.inf)
-        if steady or cost > max(REAL_COST, np.expm1(DEVIANCE / bulk.units)):
+        if steady:
             costly.add((behind, ahead))
         close = not steady and abs(gap) <= min(reach, families[a].mse, families[b].mse)
         differences[a, b] = Difference(gap, se, (gap - reach, gap + reach), close, steady)
@@ -96,14 +94,13 @@ def compare(
     lowest = names[int(np.argmin([families[name].mse for name in names]))]
     gaps = {name: differences.get((name, lowest)) for name in names}
     lowest_of_ties = next(name for name, gap in gaps.items() if not gap or gap.estimate == 0)
-    wider = 1 + FEW / mean_of(losses[lowest], weights, units).units
-    costly |= {(name, lowest) for name in outdone}
-    margins = {
-        name: wider * gap.se if gap and (name, lowest) not in costly else 0.0
-        for name, gap in gaps.items()
-    }
+    wider = dict.fromkeys(
+        names[1:], min(1 + FEW / mean_of(losses[lowest], weights, units).units, 1.5)
+    )
+    allowances = {name: wider.get(name, 1) * gap.se if gap else 0.0 for name, gap in gaps.items()}
+    margins = {name: most * ((name, lowest) not in costly) for name, most in allowances.items()}
     chosen = next(name for name, gap in gaps.items() if not gap or gap.estimate <= margins[name])
-    return Comparison(lowest_of_ties, chosen, margins, wider, differences)
+    return Comparison(lowest_of_ties, chosen, margins, allowances, differences)
 
 
 def outdone_by(yardstick: str, families: dict[str, Nested], rows: Rows) -> set[str]:
@@ -114,8 +111,7 @@ def outdone_by(yardstick: str, families: dict[str, Nested], rows: Rows) -> set[s
     weights = rows.row_weights[families[yardstick].held_out]
     errors = {name: weights @ np.sqrt(each.squared_errors) for name, each in families.items()}
     costs = dict.fromkeys(families, ABSOLUTE_COST)
-    # The first is the mean, which noise alone must not unseat.
-    costs[next(iter(families))] += DEVIANCE / 2 / len(weights)
+    costs[next(iter(families))] += BY_CHANCE / len(weights)
     return {name for name in families if errors[name] > (1 + costs[name]) * errors[yardstick]}
 
 

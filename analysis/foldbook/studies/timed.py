@@ -78,13 +78,13 @@ class Timed(Analysis):
     def expected_mse(self) -> ErrorEstimate:
         """The error of `predict` on new rows: with `time`, on the next `outlook.horizon` steps."""
         timed = self.options.time and self.outlook
-        return timed.expected_mse if timed else self.held_out.error
+        return timed.expected_mse if timed else super().expected_mse
 
     @cached_property
     def baseline_mse(self) -> ErrorEstimate:
         """The error of predicting the mean, found as `expected_mse` is and on the same rows."""
         timed = self.options.time and self.outlook
-        return timed.baseline_mse if timed else vars(Analysis)["baseline_mse"].func(self)
+        return timed.baseline_mse if timed else super().baseline_mse
 
     @property
     def is_exact(self) -> bool:

@@ -88,8 +88,11 @@ def read_frame(frame: pd.DataFrame) -> Grid:
 def frame_digest(grid: Grid) -> str:
     digest = hashlib.sha256(repr(grid.names).encode())
     for column in grid.columns:
-        cells = column.to_numpy() if pa.types.is_floating(column.type) else column.to_pandas().array
-        digest.update(pd.util.hash_array(cells).data)
+        if pa.types.is_floating(column.type):  # The same hashes, without a Series for each.
+            hashes: np.ndarray = pd.util.hash_array(column.to_numpy())
+        else:
+            hashes = pd.util.hash_pandas_object(column.to_pandas(), index=False).to_numpy()
+        digest.update(hashes.data)
     return digest.hexdigest()
 
 

@@ -43,12 +43,12 @@ class ErrorTable:
         gaps = [compared.differences.get((name, compared.lowest)) for name in names]
         lowest = families[compared.lowest].mse
         mse = [Decimal(lowest + gap.estimate if gap else lowest) for gap in gaps]
-        se = [Decimal(compared.widening * gap.se if gap else 0) for gap in gaps]
+        se = [Decimal(compared.allowances[name]) for name in names]
         plain = [Decimal(families[name].curve.best_mse) for name in names]
         ruled_out = [
             at
             for at, gap in enumerate(gaps[: names.index(compared.lowest)])
-            if gap and compared.margins[names[at]] < gap.estimate <= compared.widening * gap.se
+            if gap and compared.margins[names[at]] < gap.estimate <= compared.allowances[names[at]]
         ]
         return ErrorTable(names, mse, se, True, plain, ruled_out)._readable()
 
