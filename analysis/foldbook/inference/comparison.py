@@ -77,7 +77,7 @@ def compare(
     for a, b in combinations(families, 2):
         paired = mean_of(losses[a] - losses[b], weights, units)
         gap = families[a].mse - families[b].mse
-        if abs(gap) <= rows.rounding_mse + 1e-9 * families[a].mse:
+        if rows.is_exact(abs(gap)) or abs(gap) <= 1e-9 * families[a].mse:
             gap = 0.0
         se = SHARED_TRAINING * paired.se
         reach = paired.critical * se

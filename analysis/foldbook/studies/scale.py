@@ -36,6 +36,8 @@ def choose_scale(rows: Rows) -> Scale:
         errors[target.scale] = np.abs(y - ratio * target.back(predicted))
 
     linear = errors["linear"]
+    if linear.mean() < 1e-3 * y.std():  # A straight law is a power law too.
+        return "linear"
     margins = ONE_PREDICTOR_MARGINS if rows.predictors.shape[1] == 1 else MARGINS
     better = {
         scale: weights @ own
