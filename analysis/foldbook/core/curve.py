@@ -65,6 +65,19 @@ class Curve:
         """The cross-validated error of the chosen candidate."""
         return float(self.mse[self.candidates == self.best][0])
 
+    def best_but(self, barred: Array) -> int | None:
+        passed = (self.candidates[:, None] == barred).any(axis=1)
+        if not passed[own := int(np.argmax(self.candidates == self.best))]:
+            return own
+        errors = np.where(
+            passed, np.nan, self.mse[None] if self.fold_mse is None else self.fold_mse
+        )
+        return (
+            None
+            if passed.all()
+            else choose(self.family, self.candidates, errors, self.rule, self.rows)
+        )
+
     def fit(self, candidate: Any = None) -> Any:
         """Refit the best candidate, or another, on all the rows that were cross-validated."""
         fitted = self.family.fit_rows(self.rows, self.best if candidate is None else candidate)

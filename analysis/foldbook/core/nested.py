@@ -167,11 +167,7 @@ def refit(curve: Curve, recipe: Recipe, rows: Rows) -> tuple[Curve, Model]:
     family, candidates, marks = curve.family, curve.candidates, landmarks_of(curve.family, rows)
 
     def best(passed: Array) -> int | None:
-        passed = passed | (candidates[:, None] == curve.passed_over).any(axis=1)
-        if not passed[own := int(np.argmax(candidates == curve.best))] or passed.all():
-            return None if passed.all() else own
-        errors = curve.mse[None] if curve.fold_mse is None else curve.fold_mse
-        return choose(family, candidates, np.where(passed, np.nan, errors), curve.rule, curve.rows)
+        return curve.best_but(np.array([*curve.passed_over, *candidates[passed]]))
 
     def fit(at: int) -> Fit:
         return family.fit_rows(rows, candidates.item(at))

@@ -43,7 +43,8 @@ def stability(curve: Curve, refolds: Iterable[Folds]) -> Stability:
     winners = [curve.best]
     for folds in refolds:
         try:
-            winners.append(score_curve(curve.family, curve.rows, folds, curve.rule).best)
+            again = score_curve(curve.family, curve.rows, folds, curve.rule)
+            winners.append(again.candidates.item(again.best_but(curve.passed_over) or 0))
         except Infeasible:
             continue
     candidates = curve.family.candidates(curve.rows)
