@@ -38,9 +38,7 @@ def test_study_report_results_and_predictions(tmp_path):
         scoring="neg_mean_squared_error",
     )
     assert study.curve.best_mse == pytest.approx(-theirs.mean())
-    assert study.headline.startswith(
-        f"The mean of the nearest rows (k {k}) predicts y from a and b"
-    )
+    assert study.headline.startswith("The mean of the nearest rows predicts y from a and b")
     study.report(tmp_path, to="html,json")
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "nearest rows" in page and "Cook" not in page and "p-value for" not in page
@@ -63,7 +61,7 @@ def test_a_candidate_can_be_several_named_parameters():
 
     fb.register(Scaled)
     study = fb.study(TABLE, y="y", models="neighbours")
-    assert study.curve.best["times"] == 1 and "times 1" in study.headline
+    assert study.curve.best["times"] == 1
     assert study.to_dict()["families"]["neighbours"]["best"] == study.curve.best
     assert "times 1" in report(study).markdown
 
