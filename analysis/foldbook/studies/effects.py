@@ -13,8 +13,9 @@ from foldbook.studies.analysis import Analysis
 from foldbook.studies.explanations import Effect, Importance, Interplay, Setting, Stretch
 from foldbook.studies.importance import positions
 
-#: Among several columns, this share of the rows at each end of a number is too thin to describe.
-TAIL = 0.01
+#: A level, a blank, or among several columns the end of a number, is too thin to describe with less
+#: than this share of the rows, or this many.
+TAIL, FEWEST_ROWS = 0.01, 5
 MOST_LEVELS, MOST_STRETCHES, MOST_INTERACTIONS = 30, 3, 2
 #: A stretch is straight to within this share of the effect's height; more, if its band is wide.
 STRAIGHT = 0.08
@@ -72,8 +73,9 @@ def effect(probe: Probe, name: str, ranked: Sequence[Importance]) -> Effect:
     else:
         reach = _reach(probe, name, settings, shares)
     named = probe.named(name, settings)
+    rare = max(TAIL, (FEWEST_ROWS - 0.5) / len(y))
     if column.levels or len(settings) < 3:
-        common = np.flatnonzero(shares >= min(0.01, np.sort(shares)[-2:][0]))
+        common = np.flatnonzero(shares >= min(rare, np.sort(shares)[-2:][0]))
         ends = common[values[common].argsort(kind="stable")][[0, -1]]
         turns, slopes = sorted(ends) if not column.levels else list(ends), [None]
     else:
@@ -86,7 +88,7 @@ def effect(probe: Probe, name: str, ranked: Sequence[Importance]) -> Effect:
         for (a, b), slope in zip(pairwise(turns), slopes, strict=True)
     )
     blank = None
-    if column.blanks == "flag" and not together:
+    if column.blanks == "flag" and not together and np.isnan(probe.values(name)).mean() >= rare:
         blank = probe.mean(model, sample, {name: np.array([np.nan])}).item()
     lower, upper = (model.target.bounded(values + side * reach).tolist() for side in (-1, 1))
     return Effect(

@@ -31,7 +31,8 @@ class Explained(Timed):
         if len(ranked) <= MOST_THAT_MATTER:
             wanted |= {each.column for each in ranked if any(each.interval)}
         names = [each.column for each in ranked if each.column in (*wanted, self.options.x)]
-        return tuple(effect(self.probe, name, ranked) for name in names)
+        found = [effect(self.probe, name, ranked) for name in names]
+        return tuple([each for each in found if not each.is_flat] or found[:1])
 
     @cached_property
     def interactions(self) -> tuple[Interplay, ...]:

@@ -67,6 +67,10 @@ class Effect:
     turns: tuple[float, ...] = ()
     together: bool = False
 
+    @property
+    def is_flat(self) -> bool:
+        return max(self.values) - min(self.values) <= 1e-10 * max(map(abs, self.values))
+
 
 @dataclass(frozen=True)
 class Interplay:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Any
 
 from foldbook.core import Curve
+from foldbook.studies.analysis import Analysis
 from foldbook.studies.explained import Explained
 from foldbook.views.sentences.presenter import Presenter
 
@@ -14,6 +15,9 @@ class RidgePresenter(Presenter):
         "Ridge regression gives each predictor a straight effect, and shrinks them all toward zero "
         "so that chance patterns count for less."
     )
+
+    def model_name(self, study: Analysis) -> str:
+        return "Ridge regression"
 
     def on_the_winner(self, curve: Curve) -> str:
         """What it means when an end of the λ grid wins."""

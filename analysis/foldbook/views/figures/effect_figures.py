@@ -71,7 +71,8 @@ def effect(axes: Axes, study: Explained, found: Effect) -> Caption:
     low, high = min(bulk[0], curves[0].min()), max(bulk[1], curves[0].max())
     limits = (low - 0.08 * (high - low), high + 0.08 * (high - low)) if high > low else None
     if column.levels:
-        _by_level(axes, column, curves, along, adjusted)
+        ends = [found.settings.index(end) for end in found.stretches[0].ends]
+        _by_level(axes, column, curves, ends, along, adjusted)
         axes.set_xlim(limits)
         label(axes, y, short(column.label, 24))
     else:
@@ -126,11 +127,11 @@ def _along(axes: Axes, settings: Array, curves: Array) -> None:
         axes.margins(x=0.25)
 
 
-def _by_level(axes: Axes, column: Column, curves: Array, codes: Array, adjusted: Array) -> None:
-    """Levels run down the side, where long names have room; of many, those with the most rows."""
-    counts, values = np.bincount(codes, minlength=curves.shape[1]), curves[0]
-    common = np.flatnonzero(counts >= min(0.01 * counts.sum(), np.sort(counts)[-2:][0]))
-    ends = common[values[common].argsort()[[0, -1]]]
+def _by_level(
+    axes: Axes, column: Column, curves: Array, ends: list[int], codes: Array, adjusted: Array
+) -> None:
+    """Levels run down the side, where names have room; of many, the ends and the commonest."""
+    values = curves[0]
     shown = np.array(list(dict.fromkeys([*ends, *range(len(values))]))[:MOST_LEVELS])
     shown = shown[np.argsort(-values[shown], kind="stable")]
     place = np.full(len(values), np.nan)

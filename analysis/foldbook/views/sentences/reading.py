@@ -68,15 +68,11 @@ def ranking(study: Explained) -> str:
 
 
 def effect(study: Explained, found: Effect, *, brief: bool = False) -> str:
-    """An effect read out. A brief one has no slopes, and joins stretches that go the same way."""
+    """An effect read out. A brief one has no slopes, and no turn that may be chance."""
     x, y, height = study.probe.columns[found.column], target(study), np.ptp(found.values)
-    if height <= 1e-10 * np.abs(found.values).max():
+    if found.is_flat:
         return f"The prediction does not move with {x.label}."
-    stretches = found.stretches
-    ways = {np.sign(each.values[1] - each.values[0]) for each in stretches}
-    if brief and len(ways) == 1 and len(stretches) > 1:
-        first, last = stretches[0], stretches[-1]
-        stretches = (Stretch((first.ends[0], last.ends[1]), (first.values[0], last.values[1]), 0),)
+    stretches = _joined(found) if brief else found.stretches
     places = [setting(end, x) for end in (stretches[0].ends[0], *(s.ends[1] for s in stretches))]
     values = levels([stretches[0].values[0], *(each.values[1] for each in stretches)], y)
     blank = (
@@ -158,7 +154,7 @@ def the_rest(study: Explained) -> str:
     if not rest:
         return ""
     named = listing(rest) if len(rest) <= 6 else plural(len(rest), "other predictor")
-    return f"There is no picture of {named}, which add{'s' * (len(rest) == 1)} little to these."
+    return f"Only the main predictors are drawn, which leaves out {named}."
 
 
 def straight_terms(study: Explained) -> str:
@@ -190,6 +186,19 @@ def bounds(study: Explained) -> str:
     said = [f"{side} {number(end, 15, trim=True)}" for side, end in ends if end is not None]
     why = "as was asked" if study.options.limits else f"as no value of {y.label} in the data does"
     return f"Predictions and intervals never go {listing(said, 'or')}, {why}." if said else ""
+
+
+def _joined(found: Effect) -> tuple[Stretch, ...]:
+    """One stretch from end to end, unless the effect turns back by more than its band can hide."""
+    first, last = found.stretches[0], found.stretches[-1]
+    whole, way = (first.values[0], last.values[1]), np.sign(last.values[1] - first.values[0])
+    reach = dict(zip(found.settings, np.subtract(found.upper, found.lower) / 2, strict=True))
+    if any(
+        way * (each.values[0] - each.values[1]) > max(reach[end] for end in each.ends)
+        for each in found.stretches
+    ) or 2 * abs(whole[1] - whole[0]) < np.ptp(found.values):
+        return found.stretches
+    return (Stretch((first.ends[0], last.ends[1]), whole, first.slope),)
 
 
 def _per(slope: float, x: Column, y: Column) -> str:
