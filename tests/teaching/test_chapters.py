@@ -200,7 +200,7 @@ def test_the_furnace():
     assert "July 2005: high efficiency gas furnace" in printed
     assert it.best[len(it.best) // 2].year == 2005 and "2005-07-01" in it.best
     assert it.study.shift.found and it.when[1] <= pd.Timestamp("2005-07-01") <= it.when[2]
-    assert it.series.expected_mse.estimate > 2 * it.study.expected_mse.estimate
+    assert np.mean((it.actual - it.blind) ** 2) > 1.2 * it.rmse**2
     assert it.scored.RMSE.is_monotonic_decreasing
     assert it.scored["mean miss"]["one bent line"] < 0 < it.scored["mean miss"]["with the shift"]
 

@@ -18,6 +18,11 @@ local function Span(span)
 end
 
 local function Div(div)
+  if printed and div.classes:includes("cell-output-stdout") then
+    return div:walk({ CodeBlock = function(output)
+      return pandoc.RawBlock("typst", "#printed(" .. pandoc.json.encode(output.text) .. ")")
+    end })
+  end
   if div.classes:includes("objectives") then
     return quarto.Callout({
       type = "tip", icon = false, title = "After this chapter you will be able to", content = div.content,

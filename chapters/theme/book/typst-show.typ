@@ -43,10 +43,11 @@
   }
 })
 
-// What code prints, as against the code itself.
-#show raw.where(block: true): set block(
-  fill: none, radius: 0pt, stroke: (left: 1pt + muted), inset: (x: 8pt, y: 3pt), breakable: false,
-)
+// What code prints, as against the code itself. See book.lua.
+#let printed(output) = block(stroke: (left: 1pt + muted), inset: (x: 8pt, y: 3pt), breakable: false, {
+  set par(justify: false)
+  raw(output)
+})
 
 #set heading(numbering: "1.1")
 #show heading.where(level: 3): set heading(numbering: none)
