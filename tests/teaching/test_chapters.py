@@ -162,6 +162,7 @@ def test_the_intervals_of_the_chapter_on_certainty():
     assert it.heavy[0] < it.normal[0] < 0.93 < it.normal[1] and it.heavy[0] < it.heavy[1] < 0.93
     assert it.log_interval(it.straight)[0] < it.log_interval(it.bent)[1]
     assert it.d.mean() > it.reach and it.mild < it.q(it.bent) < it.cold
+    assert it.study.chosen == it.gas.study.chosen == "bent-line"
     gaps = it.learning[:, 1] - it.learning[:, 0]
     assert 0 < gaps[-1] < gaps[0] / 4
 
@@ -199,6 +200,7 @@ def test_the_furnace():
     assert "MSE 206 without the shift, 127 with it" in printed and it.p < 0.02
     assert "July 2005: high efficiency gas furnace" in printed
     assert it.best[len(it.best) // 2].year == 2005 and "2005-07-01" in it.best
+    assert it.study.chosen == "bent-line"
     assert it.study.shift.found and it.when[1] <= pd.Timestamp("2005-07-01") <= it.when[2]
     assert np.mean((it.actual - it.blind) ** 2) > 1.2 * it.rmse**2
     assert it.scored.RMSE.is_monotonic_decreasing

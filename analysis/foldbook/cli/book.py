@@ -24,7 +24,7 @@ def add_to(commands: Any) -> None:
         default=[],
         help="a name for the title page; repeat it for several",
     )
-    add_course_arguments(parser, "_book", without=("scale", "blanks"))
+    add_course_arguments(parser, "_book", without=("scale", "bounds", "blanks"))
     parser.set_defaults(run=_run)
 
 

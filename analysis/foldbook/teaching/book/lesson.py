@@ -28,8 +28,8 @@ from foldbook.wording import SUPERSCRIPTS, listing
 #: Degrees Fahrenheit: the customary base of heating degree days.
 HEATING_BASE = 65
 MOST_POWERS = 12
-#: The chapters fit y itself, and work on arrays with no gaps.
-PINNED: dict[str, Any] = {"scale": "linear", "blanks": "drop"}
+#: The chapters fit y itself, clip no prediction, and work on arrays with no gaps.
+PINNED: dict[str, Any] = {"scale": "linear", "bounds": "none", "blanks": "drop"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,7 +178,8 @@ def load(
 ) -> Lesson:
     """The table that the book works on, with its test split and folds.
 
-    Whatever the study file says, y keeps its own scale and rows with a blank are dropped.
+    Whatever the study file says, y keeps its own scale and has no bounds, and rows with a blank
+    are dropped.
 
     Args:
         study_file: By default `study.yml` in the working folder, or else the gas bills.
