@@ -167,3 +167,15 @@ def test_stored_results_predict_alike_without_statsmodels(seasonal, furnace, gas
     (tmp_path / "results.json").write_text(json.dumps(stored))
     with pytest.raises(fb.FoldbookError, match="path"):
         fb.load(tmp_path)
+
+
+def test_the_latest_of_two_shifts_is_the_present_regime():
+    random, month = np.random.default_rng(0), np.arange(120)
+    table = monthly(random.normal(size=120) + 12 * (month >= 50) - 5 * (month >= 95))
+    table["x"] = random.uniform(0, 10, 120)
+    table["y"] += 4 * table.x
+    study = fb.study(table, y="y", x="x", time="date", scale="linear", **QUICK)
+    assert [*study.shift.earlier, study.shift.time] == days(table.date[[50, 95]]).tolist()
+    coming = study.predict({"date": ["2020-03-01"], "x": [5]})
+    assert coming.prediction.item() == pytest.approx(20 + 12 - 5, abs=0.7)
+    assert "also shifted" in report(study).markdown

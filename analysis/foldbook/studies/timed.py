@@ -114,9 +114,10 @@ class Timed(Analysis):
     @cached_property
     def _shifted(self) -> tuple[Shift | None, list[Model]]:
         line, cells = self.timeline, self.data.cells
-        if not (self.options.time and line and (test := line.shift(self.model, line.order))):
+        if not (self.options.time and line and (tests := line.shifts(self.model, line.order))):
             return None, [self.model]
-        shift = Shift(test.found, **asdict(test))
+        *earlier, test = tests
+        shift = Shift(test.found, **asdict(test), earlier=tuple(each.time for each in earlier))
         if not test.found:
             return shift, [self.model]
         models = line.regimes(self.model, self.candidate, line.order, test.time)
@@ -142,8 +143,9 @@ class Timed(Analysis):
         early, late = (np.unique(moments[moments.searchsorted(o, "right") - 1]) for o in origins)
 
         shift, model = None, self.trained
-        if self.options.time and (test := line.shift(model, train)) and test.found:
-            shift, model = test.time, line.regimes(model, self.curve.best, train, test.time)[1]
+        if self.options.time and (tests := line.shifts(model, train)) and tests[-1].found:
+            shift = tests[-1].time
+            model = line.regimes(model, self.curve.best, train, shift)[1]
         lingers = line.lingers(model, train if shift is None else train[line.times[train] >= shift])
         carries: tuple[Way, ...] = ("carried", "series") if lingers or line.is_series else ()
         forward = Forward(line, horizon, self._tuned, carries)

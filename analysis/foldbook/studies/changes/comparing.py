@@ -83,8 +83,9 @@ def _described(
         cells = take(new.data.cells, slice(None, None, len(new.data) // 5_000 + 1))
         leading = both[1 if old.model.columns[1:] == () and not new.is_mean else 0].model
         names = directions(leading, cells, MOST_COLUMNS, ()).names
-        # Rows that both tables hold move both fits alike.
-        apart = np.sqrt(1 - 2 * shared.shared / sum(counts))
+        # Rows that both tables hold move both fits alike, unless a shift sets some of them aside.
+        shifted = any(shift and shift.found for shift in (old.shift, new.shift))
+        apart = 1 if shifted else max(np.sqrt(1 - 2 * shared.shared / sum(counts)), 0.5)
         moved = [*_bends(new, old), *_effects(both, cells, names)]
         surer = student(20, 1 - 0.05 / max(len(moved), 1))
         moved = [_judged(each, surer * apart, changed) for each in moved]

@@ -128,6 +128,9 @@ class TimedPredictor(Predictor):
         )
         for name, side in (("prediction", 0), ("lower", -1), ("upper", 1)):
             added[name][rows] = target.bounded(rates + side * reach) * lengths
+        if way != "regression":
+            untimed = np.isnan(times) & (added["note"] == "")
+            added["note"][untimed] = f"with no {clock.column.name}, nothing is carried forward"
         return added
 
     def totals(self, table: Table, level: float) -> list[dict[str, Any]]:

@@ -26,11 +26,12 @@ class Regime:
 
 @dataclass(frozen=True)
 class Shift:
-    """The likeliest shift. Only one that is `found` has the last three fields.
+    """The latest shift found, or else the likeliest, which has no `before` or `after`.
 
     Attributes:
         time: That of the first row after it.
         gradual: Whether a steady drift fits better.
+        earlier: The times of any shifts before it. `before` pools all their rows.
     """
 
     found: bool
@@ -38,6 +39,7 @@ class Shift:
     gradual: bool
     time: float
     interval: Interval
+    earlier: tuple[float, ...] = ()
     before: Regime | None = None
     after: Regime | None = None
     effects: tuple[Effect, ...] = ()

@@ -81,8 +81,15 @@ class Timeline:
         most = int(np.clip(len(index) // ROWS_AN_EFFECT, 1, MOST_EFFECTS))
         return directions(model, take(self.data.cells, index), most, self.of_time)
 
-    def shift(self, model: Model, index: Array) -> ShiftTest | None:
-        """The test of one shift in these rows, to which the model was fitted."""
+    def shifts(self, model: Model, index: Array) -> list[ShiftTest]:
+        """The shifts found in these rows, each after the one before; or a test that found none."""
+        found: list[ShiftTest] = []
+        while (test := self._shift(model, index)) and test.found:
+            found.append(test)
+            index = index[self.times[index] >= test.time]
+        return found or ([test] if test else [])
+
+    def _shift(self, model: Model, index: Array) -> ShiftTest | None:
         index = index[:: len(index) // 200_000 + 1]
         free, held = self._columns(model, index)
         y = model.target.forward(self.data.y[index])[:, None]

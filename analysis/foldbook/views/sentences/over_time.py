@@ -144,6 +144,8 @@ def shift(study: Timed) -> str:
         + ("." if first == last else f" (it could have been any time from {first} to {last})."),
         f"Other things equal, {y.label} has since averaged {amount(abs(now - was), y)}{share} "
         f"{'more' if now > was else 'less'}{levels}.",
+        found.earlier
+        and f"It had also shifted in about {listing(moment(t, clock) for t in found.earlier)}.",
     )
 
 
@@ -177,7 +179,7 @@ def shift_method(study: Timed) -> str:
     return sentences(
         "The test allows for having tried every date, and for neighbouring rows being alike "
         f"({p_value(study.shift.p_value, named=True)}).",
-        study.shift.found and "It says when, but not why. It looks for one shift only.",
+        study.shift.found and "It says when, but not why.",
     )
 
 
