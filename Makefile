@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 QUARTO := $(BIN)/python -m foldbook.publishing.quarto
 
-.PHONY: book test test-lowest bench accuracy calibrate preview chapter constraints
+.PHONY: book test test-lowest bench accuracy series calibrate preview chapter constraints
 
 # A plain `quarto render` writes _book too, and foldbook will not overwrite another's files. So it
 # builds apart: a failed build leaves _book whole, and nothing that you keep there is deleted.
@@ -32,6 +32,9 @@ bench: $(VENV)/.installed-bench
 
 accuracy: $(VENV)/.installed-bench
 	$(BIN)/python -m benchmarks.accuracy
+
+series: $(VENV)/.installed-bench
+	$(BIN)/python -m benchmarks.series
 
 calibrate: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.calibration
