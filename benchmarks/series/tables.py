@@ -12,7 +12,7 @@ SETS = {
         datasets.WWWusage datasets.sunspot.year datasets.discoveries datasets.lh fpp2.austa
         fpp2.elecequip fpp2.h02 fpp2.qcement fpp2.wmurders fpp2.hyndsight fpp2.qgas fpp2.auscafe
         fpp2.marathon AER.DutchSales AER.MotorCycles2 boot.manaus""",
-    "reserved": """datasets.co2 datasets.nhtemp datasets.UKDriverDeaths datasets.lynx
+    "reserved": """datasets.treering datasets.nhtemp datasets.UKDriverDeaths datasets.lynx
         datasets.presidents forecast.wineind forecast.woolyrnq forecast.gas forecast.gold
         fpp2.austourists fpp2.debitcards fpp2.guinearice fpp2.maxtemp fpp2.usmelec fpp2.qauselec
         AER.BondYield AER.UKNonDurables AER.ArgentinaCPI MASS.deaths boot.wool""",
