@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 import foldbook as fb
+from benchmarks.series.peer import ets
 from benchmarks.series.tables import SETS, series
 
-DESIGNS = {"--time date": {"x": "date", "time": "date"}, "no --time": {"x": "date"}}
+DESIGNS = {"--time date": {"x": "date", "time": "date"}, "no --time": {"x": "date"}, "ETS": None}
 
 
 def scored(name: str, design: str) -> dict[str, object]:
@@ -16,20 +17,24 @@ def scored(name: str, design: str) -> dict[str, object]:
     table, season = series(name)
     count = 12 if season == 12 else 8
     past, coming = table[:-count], table[-count:].reset_index(drop=True)
-    study = fb.study(past, y="value", **DESIGNS[design])
-    predicted = study.predict(coming[["date"]])
+    way, stated = "", np.nan
+    if options := DESIGNS[design]:
+        study = fb.study(past, y="value", **options)
+        predicted = study.predict(coming[["date"]])
+        way, stated = study.outlook.way, study.outlook.expected_mse.estimate
+    else:
+        predicted = ets(past.value, season, count)
     same = np.resize(past.value.ffill().to_numpy()[-season:], count)
     mse, naive = (((coming.value - each) ** 2).mean() for each in (predicted.prediction, same))
     return {
         "series": name,
         "design": design,
-        "way": study.outlook.way,
-        "shift": bool(study.shift and study.shift.found),
+        "way": way,
         "ratio": (mse / naive) ** 0.5,
         "covered": coming.value.between(predicted.lower, predicted.upper)[
             coming.value.notna()
         ].mean(),
-        "stated": (mse / study.outlook.expected_mse.estimate) ** 0.5,
+        "stated": (mse / stated) ** 0.5,
     }
 
 
@@ -46,7 +51,7 @@ def main() -> None:
             score, stated = np.exp(np.log(runs[["ratio", "stated"]]).mean())
             print(
                 f"| {name} ({len(runs)}) | {design} | {score:.2f} | {runs.ratio.max():.2f} | "
-                f"{runs.covered.mean():.1%} | {stated:.2f} |"
+                f"{runs.covered.mean():.1%} | {stated:.2f} |".replace("nan", "")
             )
             if given.each:
                 print(runs.round(2).to_string())
