@@ -9,9 +9,8 @@ from statsmodels.tsa.exponential_smoothing.ets import ETSModel
 def ets(values: pd.Series, season: int, count: int) -> pd.DataFrame:
     """statsmodels' exponential smoothing on the last 300 values, in the form with least AICc."""
     values = values.interpolate().dropna()[-300:].reset_index(drop=True)
-    forms = [("add", None)] + [("add", "add"), ("mul", "mul")][
-        : (season > 1) * (1 + (values.min() > 0))
-    ]
+    forms = [("add", None), ("add", "add"), ("mul", "mul")]
+    forms = forms[: 1 if season == 1 else 2 + int(values.min() > 0)]
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         fits = [

@@ -9,6 +9,7 @@ import pytest
 import foldbook as fb
 from foldbook import bundled
 from foldbook.datasets import Column
+from foldbook.studies.movements import some_of
 from foldbook.studies.over_time.carry import along
 from foldbook.studies.over_time.clock import Clock
 from foldbook.views.pages.report import report
@@ -145,6 +146,11 @@ def test_the_clock_counts_as_the_calendar_does(frequency, season):
     assert clock.season == season
     assert clock.steps(times[-4:]).tolist() == [0, 1, 2, 3]
     assert clock.steps(clock.times(np.arange(1, 30))).tolist() == list(range(1, 30))
+
+
+def test_a_sample_of_hourly_rows_holds_every_hour_alike():
+    hours = np.bincount(some_of(np.arange(240_000), 10_000) % 24)
+    assert hours == pytest.approx([10_000 / 24] * 24, rel=0.1)
 
 
 def test_a_path_goes_on_with_its_last_season_and_rise():

@@ -11,7 +11,7 @@ from foldbook.core.model import Model
 from foldbook.core.rows import Array
 from foldbook.prepare import Cells, Index
 
-SAMPLE = 60
+SAMPLE, GOLDEN = 60, (5**0.5 - 1) / 2
 
 
 class Directions(NamedTuple):
@@ -30,7 +30,7 @@ def directions(model: Model, cells: Cells, most: int, skipped: Collection[str]) 
         own = np.array([each.column.name == name for each in inputs] or [False])
         return model.fit.at(rows) - model.fit.at(np.where(own, predictors[0], rows))
 
-    sample = predictors[:: len(predictors) // 200 + 1]
+    sample = predictors[some_of(np.arange(len(predictors)), 200)]
     sizes = dict.fromkeys(given, 0.0)
     sizes |= {c.name: float(effect(c.name, sample).std()) for c in model.preparation.columns}
     names = [name for name in sizes if name not in skipped and (sizes[name] or name in given)]
@@ -84,7 +84,7 @@ def mean_predictions(
     models: Sequence[Model], cells: Cells, name: str, places: Sequence[float | str]
 ) -> Array:
     """Over a sample of the rows, with one column set to each place: shape (models, places)."""
-    some = np.unique(np.linspace(0, cells.length - 1, SAMPLE).astype(int))
+    some = some_of(np.arange(cells.length), SAMPLE)
     tiled = take(cells, np.tile(some if len(cells.columns) > 1 else [0], len(places)))
     values = list(tiled.values)
     for position, column in enumerate(cells.columns):
@@ -98,3 +98,10 @@ def mean_predictions(
 def take(cells: Cells, index: Index) -> Cells:
     values = tuple(each[index] for each in cells.values)
     return Cells(cells.columns, values, len(values[0]))
+
+
+def some_of(index: Array, most: int) -> Array:
+    """At most so many, in order and well spread. Every k-th could be the same hour of each day."""
+    if len(index) <= most:
+        return index
+    return index[np.unique((np.arange(most) * GOLDEN % 1 * len(index)).astype(int))]

@@ -69,7 +69,7 @@ def comparison(new: Finished, table: Table | None, old: Stored) -> Changes | Gro
         by = str(new.options.by)
         found = compare_groups(new.groups, table, by, results, source)
         worded = {k: replace(v, verdict=verdict(v, new.groups[k])) for k, v in found.groups.items()}
-        return replace(found, verdict=group_verdict(found, by), groups=worded)
+        return replace(found, verdict=group_verdict(found), groups=worded)
     assert isinstance(new, Reported)
     changes = compare(new, table, results, source)
     return replace(changes, verdict=verdict(changes, new))

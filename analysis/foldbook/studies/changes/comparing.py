@@ -19,7 +19,14 @@ from foldbook.studies.change_records import (
     Performance,
 )
 from foldbook.studies.changes.performance import performance, reads_alike
-from foldbook.studies.movements import contrasts, directions, mean_predictions, sizes_of, take
+from foldbook.studies.movements import (
+    contrasts,
+    directions,
+    mean_predictions,
+    sizes_of,
+    some_of,
+    take,
+)
 from foldbook.studies.predictor import Predictor
 from foldbook.studies.profile import Overlap, overlap
 from foldbook.studies.results import GroupedResults, Results
@@ -80,7 +87,7 @@ def _described(
     counts, both = (old.rows.used, len(new.data)), (old.model.predictor(), new.predictor)
     moved, curves = [], None
     if reads_alike(new, both[0]):
-        cells = take(new.data.cells, slice(None, None, len(new.data) // 5_000 + 1))
+        cells = take(new.data.cells, some_of(np.arange(len(new.data)), 5_000))
         leading = both[1 if old.model.columns[1:] == () and not new.is_mean else 0].model
         names = directions(leading, cells, MOST_COLUMNS, ()).names
         # Rows that both tables hold move both fits alike, unless a shift sets some of them aside.

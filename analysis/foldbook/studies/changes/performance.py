@@ -10,7 +10,7 @@ from foldbook.core import Array
 from foldbook.errors import FoldbookError
 from foldbook.inference.means import ErrorEstimate, error_estimate, student
 from foldbook.studies.change_records import Performance
-from foldbook.studies.movements import directions, take
+from foldbook.studies.movements import directions, some_of, take
 from foldbook.studies.over_time.ahead import TimedPredictor
 from foldbook.studies.predictor import Predictor
 from foldbook.studies.results import Results
@@ -26,7 +26,7 @@ def performance(
     new: Timed, table: Table, old: Results, predictor: Predictor, unseen: Array
 ) -> Performance | None:
     """None if there are no such rows, or the old model cannot score them."""
-    data, unseen = new.data, unseen[:: len(unseen) // MOST_ROWS + 1]
+    data, unseen = new.data, some_of(unseen, MOST_ROWS)
     if not len(unseen):
         return None
     try:

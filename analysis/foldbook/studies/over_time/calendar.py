@@ -10,6 +10,7 @@ from foldbook.core.rows import Array
 from foldbook.datasets import Column, Dataset
 from foldbook.inference.means import mean_of
 from foldbook.prepare.preparation import Preparation
+from foldbook.studies.movements import some_of
 from foldbook.studies.over_time.clock import whole_days
 from foldbook.tables import Table
 
@@ -59,7 +60,7 @@ def calendars_in(columns: tuple[Column, ...]) -> tuple[Calendar, ...]:
 
 def with_calendar(data: Dataset, train: Array, dates: dict[str, Array]) -> Dataset:
     """The data with each part of these dates that clearly lowers the training rows' error."""
-    rows = train[:: len(train) // MOST_ROWS + 1]
+    rows = some_of(train, MOST_ROWS)
     for source, times in dates.items():
         months = len(np.unique(Calendar(source, "month").codes(times[rows])))
         parts: tuple[Part, ...] = ("hour", "weekday", "month" if months > 4 else "quarter")

@@ -9,6 +9,7 @@ import numpy as np
 
 from foldbook.core import Array, Model, Recipe
 from foldbook.errors import FoldbookError
+from foldbook.studies.movements import some_of
 from foldbook.studies.over_time import carry
 from foldbook.studies.over_time.ahead import Way, uses_model
 from foldbook.studies.over_time.timeline import MOST_EFFECTS, Timeline
@@ -56,10 +57,7 @@ class Forward:
         record: dict[Way, list[tuple[Array, Array]]] = {way: [] for way in self.carries}
         for origin in origins:
             now, then = steps.searchsorted([origin, min(origin + self.horizon, end)], "right")
-            past, rows = (
-                line.order[:now],
-                line.order[now : then : (then - now) // MOST_PREDICTED + 1],
-            )
+            past, rows = (line.order[:now], some_of(line.order[now:then], MOST_PREDICTED))
             since = 0 if shift is None else np.count_nonzero(line.times[past] >= shift)
             is_known = since >= 2 * MOST_EFFECTS
             if shift is not None and not is_known:
@@ -90,7 +88,7 @@ class Forward:
 
     def _model(self, origin: int, past: Array, shift: float | None) -> Model | None:
         if (origin, shift) not in self._models:
-            some, (recipe, candidate) = past[:: len(past) // MOST_FITTED + 1], self.tuned(origin)
+            some, (recipe, candidate) = some_of(past, MOST_FITTED), self.tuned(origin)
             with suppress(FoldbookError):  # So few rows cannot support the candidate.
                 model = self._models.get((origin, None)) or self.line.refit(recipe, candidate, some)
                 if shift is not None:

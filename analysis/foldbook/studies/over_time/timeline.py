@@ -10,7 +10,7 @@ from foldbook.core import Array, Family, Model, Recipe
 from foldbook.core.rows import ratio
 from foldbook.datasets import Column, Dataset
 from foldbook.inference.shifts import ShiftTest, find_shift
-from foldbook.studies.movements import Directions, directions, take
+from foldbook.studies.movements import Directions, directions, some_of, take
 from foldbook.studies.over_time.carry import history
 from foldbook.studies.over_time.clock import Clock
 from foldbook.studies.over_time.records import Regime
@@ -90,7 +90,7 @@ class Timeline:
         return found or ([test] if test else [])
 
     def _shift(self, model: Model, index: Array) -> ShiftTest | None:
-        index = index[:: len(index) // 200_000 + 1]
+        index = some_of(index, 200_000)
         free, held = self._columns(model, index)
         y = model.target.forward(self.data.y[index])[:, None]
         root = np.sqrt(self.weights(index))[:, None]

@@ -37,6 +37,7 @@ def section(page: Page, study: Reported) -> None:
     remarks = said.columns(changes, study)
     page.bullets(remarks[:MOST_REMARKS])
     page.say(len(remarks) > MOST_REMARKS and "results.json lists the other columns that differ.")
+    page.new_sheet()
     page.heading("The new answer")
 
 

@@ -25,12 +25,10 @@ def _shift(page: Page, study: Timed) -> None:
     if any(not isinstance(effect.end, str) for effect in shift.effects):
         panels.append(partial(time_figures.regimes, study=study))
     page.show("regimes", panels, 2.2)
-    y = target(study)
-    page.table(
-        "shift",
-        shift_table(study),
-        f"{titled(f'Predicted {y.label}', y.unit)}, before the shift and after it.",
-    )
+    if len(effects := shift_table(study)[1:]):
+        y = target(study)
+        caption = f"What each predictor does to {titled(y.label, y.unit)}, before and after."
+        page.table("shift", effects, caption)
 
 
 def _ahead(page: Page, study: Timed) -> None:

@@ -31,7 +31,7 @@ def verdict(changes: Changes, study: Analysis) -> str:
     return f"Something has changed: on {rows} {errors}.{lean * (low > 0 or high < 0)}"
 
 
-def group_verdict(changes: GroupChanges, by: str) -> str:
+def group_verdict(changes: GroupChanges) -> str:
     if not changes.tested:
         return "No change could be tested for: no group has new rows that its model can predict."
     tested = f"of the {plural(changes.tested, 'group')} with new rows"
@@ -39,7 +39,7 @@ def group_verdict(changes: GroupChanges, by: str) -> str:
         return f"No clear change in any {tested}."
     names = listing(changes.groups, most=5)
     order = ", from the largest change" * (len(changes.groups) > 1)
-    return f"Something has changed in {len(changes.groups):,} {tested}{order}: {by} {names}."
+    return f"Something has changed in {len(changes.groups):,} {tested}{order}: {names}."
 
 
 def old_model(changes: Changes, study: Analysis) -> str:
