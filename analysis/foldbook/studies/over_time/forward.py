@@ -57,7 +57,7 @@ class Forward:
         record: dict[Way, list[tuple[Array, Array]]] = {way: [] for way in self.carries}
         for origin in origins:
             now, then = steps.searchsorted([origin, min(origin + self.horizon, end)], "right")
-            past, rows = (line.order[:now], some_of(line.order[now:then], MOST_PREDICTED))
+            past, rows = line.order[:now], some_of(line.order[now:then], MOST_PREDICTED)
             since = 0 if shift is None else np.count_nonzero(line.times[past] >= shift)
             is_known = since >= 2 * MOST_EFFECTS
             if shift is not None and not is_known:
