@@ -96,6 +96,13 @@ def test_it_does_not_swing_between_a_few_doses():
     assert (np.diff(curve) > 0).all() and curve[-1] == pytest.approx(25 / 15.5, abs=0.02)
 
 
+def test_values_that_differ_by_rounding_share_a_knot():
+    random = np.random.default_rng(0)
+    x = random.integers(0, 5, 400) / 10 + random.integers(0, 5, 400) / 10
+    (effect,) = fb.Additive().fit(x, np.abs(x - 0.3) + random.normal(0, 0.001, 400)).effects
+    assert_allclose(np.abs(effect.slopes), 1, atol=0.02)
+
+
 def test_hundreds_of_levels_are_shrunk():
     random = np.random.default_rng(0)
     amounts, codes = random.normal(size=300), np.arange(900) % 300

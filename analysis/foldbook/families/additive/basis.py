@@ -95,16 +95,16 @@ def level_shapes(codes: Array, levels: int) -> Shapes:
 
 def _knots(ordered: Array) -> Array:
     """Every distinct value, or else quantiles, closer together in the tails."""
-    distinct = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+    # 0.1 + 0.2 is 0.3: two knots there would put a cliff between them.
+    fresh = np.append(True, np.diff(ordered) > 1e-14 * np.abs(ordered[1:]))
+    distinct = ordered[fresh]
     if len(distinct) <= KNOTS:
-        return distinct
+        return distinct if len(distinct) > 1 else ordered[[0, -1]]
     steps = np.linspace(0, 1, KNOTS * 3 // 4 + 1)
     steps = steps / 2 + (1 - np.cos(np.pi * steps)) / 4
     # Quantiles of the distinct values serve a column that is mostly one value.
-    return np.union1d(
-        ordered[(steps * (len(ordered) - 1)).round().astype(int)],
-        distinct[(steps[::3] * (len(distinct) - 1)).round().astype(int)],
-    )
+    of_rows = fresh.cumsum()[(steps * (len(ordered) - 1)).round().astype(int)] - 1
+    return distinct[np.union1d(of_rows, (steps[::3] * (len(distinct) - 1)).round().astype(int))]
 
 
 def _evened(knots: Array, ordered: Array) -> Array:
