@@ -89,6 +89,15 @@ def test_beyond_the_data_a_line_goes_on_and_a_curve_gets_no_steeper():
     assert 0 < far[1] - far[0] <= 200 and far[2] - far[1] == pytest.approx(far[1] - far[0])
 
 
+def test_large_terms_that_cancel_go_on_cancelling_beyond_the_data():
+    random = np.random.default_rng(0)
+    baseline, peak = random.lognormal(0, 0.4, (200, 1)), random.normal(size=200)
+    x = baseline + random.normal(0, 1e-4, (200, 12)) + np.outer(peak, np.linspace(0, 0.01, 12))
+    fit = fb.Additive().fit(x, peak + baseline[:, 0] ** 2 / 4 + random.normal(0, 0.1, 200))
+    far = baseline.max() + 0.5
+    assert fit.predict(np.full((1, 12), far))[0] == pytest.approx(far**2 / 4, abs=1)
+
+
 def test_it_does_not_swing_between_a_few_doses():
     doses = np.repeat([0.05, 0.2, 0.4, 0.8, 1.6, 3, 6, 12.5], 10)
     y = 2 * doses / (doses + 3) + np.random.default_rng(0).normal(0, 0.01, 80)

@@ -26,10 +26,11 @@ def needed(knots: Array, values: Array, tolerance: float) -> Array:
         keep |= (excess == worst[left]) & (excess > 0)
 
 
-def outer_slopes(knots: Array, values: Array, variances: Array) -> Array:
+def outer_slopes(knots: Array, values: Array, variances: Array, caution: float) -> Array:
     """Below the first knot and above the last: never steeper than the last segment, nor against it.
 
     Each is the slope near that end, eased if it is uncertain or if the curve is levelling off.
+    `caution`, from 0 to 1, is how much of that easing is applied.
     """
     ends, inward = [0, -1], END * (knots[-1] - knots[0]) * np.array([1, -1])
     change = np.interp(knots[ends] + inward, knots, values) - values[ends]
@@ -37,4 +38,5 @@ def outer_slopes(knots: Array, values: Array, variances: Array) -> Array:
     persistence = ratio(np.abs(change), END * np.ptp(values)).clip(max=1) ** EASING
     last = (np.diff(values) / np.diff(knots))[ends]
     eased = change / inward * certainty * persistence
-    return eased.clip(np.minimum(last, 0), np.maximum(last, 0))
+    eased = eased.clip(np.minimum(last, 0), np.maximum(last, 0))
+    return caution * eased + (1 - caution) * last

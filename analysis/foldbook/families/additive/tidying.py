@@ -40,13 +40,10 @@ class Tidier:
             [np.mean((fitted.coefficients[own] @ self.design.columns[own]) ** 2) for own in owned],
         )
         squares[[at for own in owned for at in own[own < count]]] = 0
-        order, freedom = np.argsort(squares, kind="stable"), fitted.freedom.sum()
-        kept = np.empty(len(squares), bool)
-        own_variance = self.design.noise * freedom / self.rows
-        kept[order] = squares[order].cumsum() > DISPENSABLE * own_variance
-
-        faint = squares[count:] * self.rows < FAINT * self.design.noise
-        kept[count:] &= ~(faint & np.array([len(block.predictors) == 2 for block in blocks], bool))
+        # Terms far larger than y cancel one another, and must go on doing so beyond the data.
+        caution = 1 / max(squares.sum() / 2, 1)
+        paired = np.array([False] * count + [len(block.predictors) == 2 for block in blocks])
+        kept, freedom = self._kept(squares, paired), fitted.freedom.sum()
 
         centres, slopes, errors = np.zeros((3, len(main.values)))
         centres[main.numbers] = main.centres
@@ -58,7 +55,7 @@ class Tidier:
             if keep and len(block.predictors) == 2:
                 pairs.append(self._interaction(block, own))
             elif keep:
-                effect = self._effect(block, own)
+                effect = self._effect(block, own, caution)
                 if effect.input in self.straight and len(effect.knots) == 2:
                     slopes[effect.input] = effect.slopes[0]
                     at_ends = np.sqrt(effect.variances).sum()
@@ -73,6 +70,13 @@ class Tidier:
         summed = weights @ fit.variance(predictors) - 1
         return replace(fit, level=float(level), overlap=float(freedom / max(summed, 1e-3)))
 
+    def _kept(self, squares: Array, paired: Array) -> Array:
+        """Which terms stay, given their mean squares."""
+        amounts = squares * self.rows / self.design.noise
+        order, kept = np.argsort(amounts, kind="stable"), np.empty(len(amounts), bool)
+        kept[order] = amounts[order].cumsum() > DISPENSABLE * self.fitted.freedom.sum()
+        return kept & ~(paired & (amounts < FAINT))
+
     def _columns(self, block: Block) -> Array:
         """The positions of a term's columns that were built; a curve's straight part is first."""
         own = self.position[block.span]
@@ -85,7 +89,7 @@ class Tidier:
         """A term's typical standard error."""
         return float(np.sqrt(self.design.noise * self.fitted.freedom[own].sum() / self.rows))
 
-    def _effect(self, block: Block, own: Array) -> Effect:
+    def _effect(self, block: Block, own: Array, caution: float) -> Effect:
         (j,), (basis,) = block.predictors, block.bases
         knots, shapes = basis.knots, basis.shapes[self.position[block.span] >= 0]
         if j in self.straight:
@@ -99,7 +103,7 @@ class Tidier:
             return Effect(j, knots, values * self.unit, np.zeros(2), variances)
         keep = needed(knots, values[:, None], CURVE_TOLERANCE * self._error(own))
         knots, values, variances = knots[keep], values[keep], variances[keep]
-        outer = outer_slopes(knots, values, variances * self.design.noise)
+        outer = outer_slopes(knots, values, variances * self.design.noise, caution)
         return Effect(j, knots, values * self.unit, outer * self.unit, variances)
 
     def _interaction(self, block: Block, own: Array) -> Interaction:
