@@ -98,6 +98,7 @@ def compare(
         names[1:], min(1 + FEW / mean_of(losses[lowest], weights, units).units, 1.5)
     )
     allowances = {name: wider.get(name, 1) * gap.se if gap else 0.0 for name, gap in gaps.items()}
+    costly |= {(name, lowest) for name in outdone}
     margins = {name: most * ((name, lowest) not in costly) for name, most in allowances.items()}
     chosen = next(name for name, gap in gaps.items() if not gap or gap.estimate <= margins[name])
     return Comparison(lowest_of_ties, chosen, margins, allowances, differences)

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import foldbook as fb
+from foldbook.inference.comparison import compare
 
 random = np.random.default_rng(0)
 TABLE = pd.DataFrame(random.uniform(-2, 2, (200, 4)), columns=[*"abcd"])
@@ -21,6 +22,15 @@ NOISE = random.normal(size=200)
 )
 def test_the_simplest_family_that_holds_the_truth_wins(truth, expected):
     assert fb.study(TABLE.assign(y=truth + NOISE), y="y", folds=5).chosen in expected
+
+
+def test_a_family_that_is_outdone_gets_no_margin():
+    study = fb.study(TABLE.assign(y=TABLE.a + NOISE), y="y", folds=5, test_size=0)
+    families, rows = study.families, study.families["mean"].curve.rows
+    margins = compare(families, families, rows, None).margins
+    close = max(margins, key=margins.get)
+    assert margins[close] > 0
+    assert compare(families, families, rows, None, outdone={close}).margins[close] == 0
 
 
 def test_a_few_lucky_rows_do_not_make_a_worse_family_the_choice():
