@@ -9,6 +9,7 @@ from pathlib import Path
 from joblib import Parallel, delayed
 
 import foldbook
+from benchmarks.calibration import over_time
 from benchmarks.calibration.designs import DESIGNS
 from benchmarks.calibration.runs import run_once, summarise
 from benchmarks.calibration.table import markdown
@@ -47,6 +48,8 @@ def main() -> None:
             file.write_text(json.dumps(summarise(Parallel(arguments.jobs)(runs))))
         results[design] = json.loads(file.read_text())
     print(markdown(results))
+    if not arguments.only:
+        print("\n" + over_time.markdown(arguments.runs // 10))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from benchmarks.calibration.runs import run_once, summarise
 from benchmarks.calibration.table import markdown, targets
 
 RUNS = 100
-SHARES_OF_RUNS = ("chosen", "error", "rejects", "bend")
+SHARES_OF_RUNS = ("chosen", "error", "total", "rejects", "bend")
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ def test_every_diagnostic(gas, family, formula):
 
 def test_categories_weights_and_inflation(cars):
     options = {"x": "weight", "features": "displacement,origin", "categorical": "origin"}
-    study = fb.study(cars, y="mpg", models="line", weights="cylinders", **options)
+    study = fb.study(cars, y="mpg", models="line", scale="linear", weights="cylinders", **options)
     model = smf.wls("mpg ~ weight + displacement + C(origin)", cars, weights=cars.cylinders)
     assert_same_table(study.diagnostics, model.fit(cov_type="HC3", use_t=True))
     written = sorted(term.coefficient for term in study.model.terms())

@@ -8,8 +8,8 @@ import pytest
 
 import foldbook as fb
 from foldbook import bundled
+from foldbook.core import some_of
 from foldbook.datasets import Column
-from foldbook.studies.movements import some_of
 from foldbook.studies.over_time.carry import along
 from foldbook.studies.over_time.clock import Clock
 from foldbook.views.pages.report import report

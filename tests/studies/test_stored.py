@@ -20,6 +20,10 @@ FOLDERS = sorted(each.parent for each in OLD.glob("*/results.json"))
 each_study = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 
 
+def warnings_in(caplog):
+    return [record.message for record in caplog.records if record.levelname == "WARNING"]
+
+
 def places(value, path=()):
     """Every field, and the first entry of every list."""
     items = (
@@ -60,7 +64,7 @@ def test_format_1_reruns_as_it_ran(folder, caplog):
     ):
         assert (new["chosen"], list(new["families"])) == (old["chosen"], list(old["families"]))
         assert new["model"]["fit"]["level"] == pytest.approx(old["model"]["fit"]["level"])
-    assert [record.message.count("`format: 2`") for record in caplog.records] == [1]
+    assert [each.count("`format: 2`") for each in warnings_in(caplog)] == [1]
 
 
 def test_a_study_file_records_its_defaults(tmp_path, caplog):
@@ -69,7 +73,7 @@ def test_a_study_file_records_its_defaults(tmp_path, caplog):
     written = yaml.safe_load((tmp_path / "out/study.yml").read_text("utf-8"))
     assert set(DECLARED) - set(written) == {"title", "jobs", "labels", "units"}
     assert (written["format"], written["degrees"]) == (2, list(range(1, 13)))
-    assert fb.study(tmp_path / "out/study.yml").options.to == ("json",) and not caplog.records
+    assert fb.study(tmp_path / "out/study.yml").options.to == ("json",) and not warnings_in(caplog)
 
 
 @pytest.mark.parametrize("y", ["bent", "mixed", None])

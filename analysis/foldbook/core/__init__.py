@@ -13,6 +13,6 @@ from foldbook.core.folds import MAX_BLOCKS, WHOLE, Blocks, Folds, Partition, eac
 from foldbook.core.metrics import Scores, scores
 from foldbook.core.model import Model, Recipe
 from foldbook.core.nested import Nested, nested_cross_validate
-from foldbook.core.rows import Array, Rows, pieces, ratio, typical
+from foldbook.core.rows import Array, Rows, pieces, ratio, some_of, typical
 from foldbook.core.scoring import Infeasible, Scorer
 from foldbook.core.terms import Factor, Term, date, round_origin, straight_terms

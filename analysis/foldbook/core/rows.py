@@ -65,8 +65,8 @@ class Rows:
         return self if self.scaled is None else replace(self, y=self.scaled[1], scaled=None)
 
     def sample(self, most: int) -> "Rows":
-        """At most this many rows, evenly spaced."""
-        return self.take(slice(None, None, -(-len(self) // most)))
+        """At most this many rows, well spread."""
+        return self if len(self) <= most else self.take(some_of(np.arange(len(self)), most))
 
     def is_exact(self, mse: Any) -> Any:
         """Whether an error so small makes a fit exact. A fit's own rounding is allowed for."""
@@ -109,3 +109,10 @@ def moderate(weights: Array | None) -> Array | None:
     if weights is None or 1e-3 < (mean := weights.mean()) < 1e3:
         return weights
     return np.ldexp(weights, -np.frexp(mean)[1])
+
+
+def some_of(index: Array, most: int) -> Array:
+    """At most so many, in order and well spread. Every k-th could be the same hour of each day."""
+    if len(index) <= most:
+        return index
+    return index[np.unique((np.arange(most) * (5**0.5 - 1) / 2 % 1 * len(index)).astype(int))]

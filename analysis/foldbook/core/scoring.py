@@ -6,7 +6,7 @@ import numpy as np
 
 from foldbook.core.fit import Fit
 from foldbook.core.folds import Blocks
-from foldbook.core.rows import Array, Rows, pieces
+from foldbook.core.rows import Array, Rows, pieces, some_of
 from foldbook.core.summaries import Solution, Tunable
 from foldbook.errors import FoldbookError
 
@@ -96,12 +96,12 @@ class Scorer:
         """Summaries give errors on the fitted scale. Those in the user's units take the rows."""
         assert self.rows.scaled is not None
         target, labels = self.rows.scaled[0], self.blocks.labels
-        step = -(-len(labels) // SAMPLE)
+        sample = some_of(np.arange(len(labels)), SAMPLE)
         for split, (solution, index) in enumerate(scored.solutions):
             fitted = np.flatnonzero(~np.isnan(scored.train_mse[split]))
             if not len(fitted):
                 continue
-            some = step * np.flatnonzero(train[split][labels[::step]])
+            some = sample[train[split][labels[sample]]]
             held = np.concatenate([self.blocks.members[b] for b in np.flatnonzero(validate[split])])
             ratio = None
             for errors, rows in (
@@ -109,7 +109,7 @@ class Scorer:
                     scored.train_mse,
                     self.rows.take(some if len(some) else self.blocks.rows_in(train[split])),
                 ),
-                (scored.validation_mse, self.rows.take(held[:: -(-len(held) // SAMPLE)])),
+                (scored.validation_mse, self.rows.take(some_of(held, SAMPLE))),
             ):
                 y, weights = rows.in_units.y, rows.row_weights
                 values = rows.y[:, None] - solution.residuals(index, rows, fitted)

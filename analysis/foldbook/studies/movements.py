@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foldbook.core import some_of
 from foldbook.core.model import Model
 from foldbook.core.rows import Array
 from foldbook.prepare import Cells, Index
 
-SAMPLE, GOLDEN = 60, (5**0.5 - 1) / 2
+SAMPLE = 60
 
 
 class Directions(NamedTuple):
@@ -98,10 +99,3 @@ def mean_predictions(
 def take(cells: Cells, index: Index) -> Cells:
     values = tuple(each[index] for each in cells.values)
     return Cells(cells.columns, values, len(values[0]))
-
-
-def some_of(index: Array, most: int) -> Array:
-    """At most so many, in order and well spread. Every k-th could be the same hour of each day."""
-    if len(index) <= most:
-        return index
-    return index[np.unique((np.arange(most) * GOLDEN % 1 * len(index)).astype(int))]

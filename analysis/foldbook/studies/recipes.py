@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from foldbook.core import some_of
 from foldbook.core.family import Family
 from foldbook.core.model import Recipe
 from foldbook.core.rows import Array, Rows
@@ -88,7 +89,7 @@ class Recipes:
         )
         target = Target(data.target, options.per).learn(data.y[index], options.limits)
         most = int(np.clip(SAMPLE_CELLS // len(columns), 2_000, SAMPLE_ROWS))
-        some = index[:: -(-len(index) // most)]
+        some = some_of(index, most)
         if options.scale != "auto":
             target = replace(target, scale=options.scale)
         elif target.column.low is not None and target.column.low >= 0:

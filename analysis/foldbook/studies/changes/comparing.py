@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from foldbook.core import Array, Model
+from foldbook.core import Array, Model, some_of
 from foldbook.datasets import Dataset, split_table
 from foldbook.families.bent_line.fit import BendRecord
 from foldbook.inference.means import student
@@ -24,7 +24,6 @@ from foldbook.studies.movements import (
     directions,
     mean_predictions,
     sizes_of,
-    some_of,
     take,
 )
 from foldbook.studies.predictor import Predictor

@@ -6,11 +6,11 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.special import fdtrc
 
-from foldbook.core import Array
+from foldbook.core import Array, some_of
 from foldbook.errors import FoldbookError
 from foldbook.inference.means import ErrorEstimate, error_estimate, student
 from foldbook.studies.change_records import Performance
-from foldbook.studies.movements import directions, some_of, take
+from foldbook.studies.movements import directions, take
 from foldbook.studies.over_time.ahead import TimedPredictor
 from foldbook.studies.predictor import Predictor
 from foldbook.studies.results import Results

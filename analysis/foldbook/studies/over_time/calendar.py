@@ -6,11 +6,11 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 
+from foldbook.core import some_of
 from foldbook.core.rows import Array
 from foldbook.datasets import Column, Dataset
 from foldbook.inference.means import mean_of
 from foldbook.prepare.preparation import Preparation
-from foldbook.studies.movements import some_of
 from foldbook.studies.over_time.clock import whole_days
 from foldbook.tables import Table
 

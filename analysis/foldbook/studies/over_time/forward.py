@@ -7,9 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from foldbook.core import Array, Model, Recipe
+from foldbook.core import Array, Model, Recipe, some_of
 from foldbook.errors import FoldbookError
-from foldbook.studies.movements import some_of
 from foldbook.studies.over_time import carry
 from foldbook.studies.over_time.ahead import Way, uses_model
 from foldbook.studies.over_time.timeline import MOST_EFFECTS, Timeline

@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from foldbook.core import Array, Family, Model, Recipe
+from foldbook.core import Array, Family, Model, Recipe, some_of
 from foldbook.core.rows import ratio
 from foldbook.datasets import Column, Dataset
 from foldbook.inference.shifts import ShiftTest, find_shift
-from foldbook.studies.movements import Directions, directions, some_of, take
+from foldbook.studies.movements import Directions, directions, take
 from foldbook.studies.over_time.carry import history
 from foldbook.studies.over_time.clock import Clock
 from foldbook.studies.over_time.records import Regime
