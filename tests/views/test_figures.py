@@ -106,3 +106,9 @@ def test_years_keep_their_four_digits(axes):
     axes.set_ylim(1950, 2020)
     label(axes, y="year")
     assert ticks(axes)[-1] == "2020"
+
+
+def test_a_few_huge_rows_do_not_crowd_the_others(made, axes):
+    size = np.geomspace(0.1, 5_000, 60)
+    made(lambda _, noise: size * np.exp(noise / 9), {"x": size}, x="x").plot("fit", axes)
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("x, log scale", "y, log scale")

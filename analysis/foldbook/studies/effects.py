@@ -2,62 +2,22 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations, pairwise, product
+from itertools import combinations, pairwise
 
 import numpy as np
 
-from foldbook.core import Array, Model
+from foldbook.core import Array
 from foldbook.inference.means import mean_of, student
-from foldbook.prepare import Cells, Column, Preparation
-from foldbook.studies.analysis import Analysis
-from foldbook.studies.explanations import Effect, Importance, Interplay, Setting, Stretch
-from foldbook.studies.importance import positions
+from foldbook.prepare import Column
+from foldbook.studies.explanations import Effect, Importance, Stretch
+from foldbook.studies.probe import Probe
 
 #: A level, a blank, or among several columns the end of a number, is too thin to describe with less
 #: than this share of the rows, or this many.
 TAIL, FEWEST_ROWS = 0.01, 5
-MOST_LEVELS, MOST_STRETCHES, MOST_INTERACTIONS = 30, 3, 2
+MOST_LEVELS, MOST_STRETCHES = 30, 3
 #: A stretch is straight to within this share of the effect's height; more, if its band is wide.
 STRAIGHT = 0.08
-#: An interaction is worth telling if it moves the fit by this share of the residuals' size.
-NOTABLE = 0.2
-
-
-class Probe:
-    """Sets columns in a sample of the rows, which spans their predictions evenly."""
-
-    def __init__(self, study: Analysis) -> None:
-        self.study, self.model = study, study.model
-        self.some = slice(None, None, len(study.rows) // 5_000 + 1)
-        self.rows = study.rows.take(self.some)
-        self.columns = {column.name: column for column in self.model.preparation.columns}
-        self.places, self.fitted = positions(self.model), self.model.fit.at(self.rows.predictors)
-
-    def values(self, name: str) -> Array:
-        """On all rows used: numbers, or positions in the column's levels."""
-        column = self.columns[name]
-        return next(Preparation((column,)).recoded(self.study.data.cells))[1]
-
-    def sample(self, count: int) -> Array:
-        count = min(count if len(self.columns) > 1 else 1, len(self.rows))
-        order = self.fitted.argsort(kind="stable")
-        weights = self.rows.row_weights[order].cumsum()
-        middles = (np.arange(count) + 0.5) / count * weights[-1]
-        return self.rows.predictors[order[weights.searchsorted(middles)]]
-
-    def mean(self, model: Model, sample: Array, settings: dict[str, Array]) -> Array:
-        """The mean prediction of the sample, with these columns at each of their settings."""
-        count = len(next(iter(settings.values())))
-        predictors = np.tile(sample, (count, 1))
-        for name, values in settings.items():
-            own = (self.columns[name],)
-            inputs = Preparation(own, model.preparation.coded).matrix(Cells(own, (values,), count))
-            predictors[:, self.places[name]] = inputs.repeat(len(sample), axis=0)
-        return model.at(predictors).reshape(count, -1).mean(axis=1)
-
-    def named(self, name: str, settings: Array) -> list[Setting]:
-        levels = self.columns[name].levels
-        return [levels[code] for code in settings] if levels else settings.tolist()
 
 
 def effect(probe: Probe, name: str, ranked: Sequence[Importance]) -> Effect:
@@ -119,7 +79,7 @@ def _trend(probe: Probe, name: str) -> tuple[Array, Array, Array] | None:
     """For runs of rows along a number: its median, their mean prediction, and half of a band."""
     x, y = probe.values(name)[probe.some], probe.rows.in_units.y
     order = x.argsort(kind="stable")[: np.count_nonzero(~np.isnan(x))]
-    cuts = np.quantile(x[order], np.linspace(0, 1, min(len(order) // 6, 10) + 1)[1:-1])
+    cuts = np.quantile(x[order], np.linspace(0, 1, min(len(order) // 4, 10) + 1)[1:-1])
     runs = [run for run in np.split(order, x[order].searchsorted(cuts)) if len(run) > 1]
     if len(runs) < 3:
         return None
@@ -144,71 +104,13 @@ def turning_points(probe: Probe, name: str) -> tuple[float, ...]:
     return tuple(grid[moving[1:][np.diff(steps[moving] > 0)]].tolist())
 
 
-def interactions(probe: Probe, names: Sequence[str]) -> tuple[Interplay, ...]:
-    """The pairs whose effects least add up, on the scale that was fitted."""
-    fit, own = probe.model.fit, probe.sample(200)
-    lent = np.random.default_rng(0).permutation(own)
-
-    def swapped(*pair: str) -> Array:
-        at = [position for name in pair for position in probe.places[name]]
-        return fit.at(np.where(np.isin(np.arange(own.shape[1]), at), lent, own))
-
-    level, alone = fit.at(own), {name: swapped(name) for name in names}
-    sizes = {
-        (a, b): (swapped(a, b) - alone[a] - alone[b] + level).std() / 2
-        for a, b in combinations(names, 2)
-    }
-    least = max(NOTABLE * (probe.rows.y - probe.fitted).std(), 0.01 * probe.fitted.std())
-    largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:MOST_INTERACTIONS]
-    found = (_interplay(probe, pair) for pair in largest if sizes[pair] > least)
-    return tuple(each for each in found if each.changes[0] != each.changes[1])
-
-
-def _interplay(probe: Probe, pair: tuple[str, str]) -> Interplay:
-    """Told where it is largest among ordinary settings, along the column with more of them."""
-    ordinary = {name: _ordinary(probe, name, 17) for name in pair}
-    first, second = sorted(
-        pair, key=lambda n: (bool(probe.columns[n].levels), len(ordinary[n]) < 3)
-    )
-    along, when = ordinary[first], _ordinary(probe, second, 3)
-    asked = {first: np.tile(along, len(when)), second: when.repeat(len(along))}
-    table = probe.mean(probe.model, probe.sample(120), asked).reshape(len(when), -1)
-    scaled = probe.model.target.forward(table)
-    marks = np.isin(along, _ordinary(probe, first, 3)).nonzero()[0].tolist()
-    rows, ends = max(
-        product(combinations(range(len(when)), 2), combinations(marks, 2)),
-        key=lambda corners: abs(np.diff(np.diff(scaled[np.ix_(*corners)]), axis=0).item()),
-        default=((0, 0), (0, 0)),
-    )
-    settings, given = probe.named(first, along), probe.named(second, when)
-    low, high = table[list(rows)].tolist()
-    return Interplay(
-        first,
-        second,
-        settings,
-        (given[rows[0]], given[rows[1]]),
-        (low, high),
-        (settings[ends[0]], settings[ends[1]]),
-        (low[ends[1]] - low[ends[0]], high[ends[1]] - high[ends[0]]),
-    )
-
-
-def _ordinary(probe: Probe, name: str, count: int) -> Array:
-    """The commonest levels, or values that rows have, from the first decile to the last."""
-    if levels := probe.columns[name].levels:
-        return np.arange(min(len(levels), 6))
-    known = _known(probe.values(name))
-    usual = np.unique(np.quantile(known, np.linspace(0.1, 0.9, count), method="nearest"))
-    return usual if len(usual) > 1 else np.unique([known.min(), known.max()])
-
-
 def _settings(probe: Probe, column: Column) -> tuple[Array, Array]:
     """Where to ask, and the share of the rows that lie nearest to each place."""
     values = probe.values(column.name)
     if column.levels:
         counts = np.bincount(values[values >= 0])[:MOST_LEVELS]
         return np.arange(len(counts)), counts / counts.sum()
-    known, tail = _known(values), TAIL * (len(probe.columns) > 1)
+    known, tail = probe.known(column.name), TAIL * (len(probe.columns) > 1)
     low, high = (
         np.quantile(known, tail, method="lower"),
         np.quantile(known, 1 - tail, method="higher"),
@@ -223,11 +125,6 @@ def _settings(probe: Probe, column: Column) -> tuple[Array, Array]:
         (settings[1:] / 2 + settings[:-1] / 2).searchsorted(known), None, len(settings)
     )
     return settings, counts / counts.sum()
-
-
-def _known(values: Array) -> Array:
-    known = values[~np.isnan(values)]
-    return known[:: len(known) // 20_000 + 1] if len(known) else np.zeros(1)
 
 
 def _joints(x: Array, y: Array, slack: float) -> list[int]:

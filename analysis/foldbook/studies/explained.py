@@ -5,9 +5,11 @@ from functools import cached_property
 from typing import Any
 
 from foldbook.studies import misses
-from foldbook.studies.effects import Probe, effect, interactions
+from foldbook.studies.effects import effect
 from foldbook.studies.explanations import Effect, Errors, Importance, Interplay
 from foldbook.studies.importance import MOST_THAT_MATTER, importance, that_matter
+from foldbook.studies.interactions import interactions
+from foldbook.studies.probe import Probe
 from foldbook.studies.timed import Timed
 
 log = logging.getLogger("foldbook")

@@ -17,7 +17,7 @@ class PolynomialPresenter(Presenter):
     def model_name(self, study: Analysis) -> str:
         degree = study.candidate
         along = (
-            f" in {study.x.label}" if study.x and len(study.model.preparation.columns) > 1 else ""
+            f" in {study.x.label}" if study.x and len(study.model.preparation.columns) > 3 else ""
         )
         return straight_name(study) if degree == 1 else f"A polynomial of degree {degree}{along}"
 

@@ -107,6 +107,18 @@ def log_scale(axes: Axes, low: float, high: float, which: str = "y") -> None:
     axis.set_minor_locator(ticker.NullLocator())
 
 
+def uncrowd(axes: Axes, which: str, values: Array, low: float, high: float) -> bool:
+    """Go logarithmic if a few huge values would crowd the rest together. Zero keeps a place."""
+    if not (low >= 0 and high > 20 * (middle := np.median(values)) > 0):
+        return False
+    straight = 10 ** np.floor(np.log10(middle))
+    getattr(axes, f"set_{which}scale")("symlog", linthresh=straight, linscale=0.5)
+    axes.set(**{f"{which}lim": (-straight / 5, high * 1.4)})
+    axis = axes.yaxis if which == "y" else axes.xaxis
+    axis.set_major_formatter(lambda value, _: log_tick(value, straight, high))
+    return True
+
+
 def key_above(axes: Axes, *entries: Any, **settings: Any) -> Legend:
     """A legend that hides none of a small figure."""
     return axes.legend(

@@ -8,9 +8,8 @@ from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
 from foldbook.inference.diagnostics import Diagnostics
 from foldbook.studies.explained import Explained
-from foldbook.views.figures.drawing import MOST_POINTS, Caption, label, scatter
+from foldbook.views.figures.drawing import MOST_POINTS, Caption, label, scatter, uncrowd
 from foldbook.views.figures.sketch import sketch
-from foldbook.views.figures.ticks import log_tick
 from foldbook.views.sentences import answer, checks
 from foldbook.views.sentences.quantities import Y, amount, amounts, sentences, target, the, titled
 from foldbook.views.style import LOOKS, MUTED, styled
@@ -26,8 +25,16 @@ def fit(axes: Axes, study: Explained, most_points: int = MOST_POINTS) -> Caption
     axes.fill_between(drawn.grid, drawn.lower, drawn.upper, color=color, alpha=0.16, linewidth=0)
     sampled = scatter(axes, drawn.along, drawn.observed, most_points)
     axes.plot(drawn.grid, drawn.line, "-", color=color, linewidth=2)
+    if uncrowd(axes, "x", drawn.along, drawn.grid[0], drawn.grid[-1]):
+        uncrowd(
+            axes,
+            "y",
+            drawn.observed,
+            min(drawn.lower.min(), drawn.observed.min()),
+            max(drawn.upper.max(), drawn.observed.max()),
+        )
     others = listing((column.label for column in study.model.preparation.columns[1:]), most=4)
-    label(axes, x, titled(f"{y.label}, adjusted", y.unit) if others else y)
+    label(axes, x, Column(f"{y.label}, adjusted", unit=y.unit) if others else y)
     return Caption(
         sentences(
             "Each dot is a row, and the line is the prediction.",
@@ -78,12 +85,8 @@ def _against_predictions(
     low, high = min(predictions.min(), observed.min()), max(predictions.max(), observed.max())
     axes.plot([low, high], [low, high], "-", color=MUTED, linewidth=1)
     # A few huge rows would crowd all the others into a corner.
-    if low >= 0 and high > 20 * (middle := np.median(observed)) > 0:
-        straight = 10 ** np.floor(np.log10(middle))  # Up to here, so that zero has a place.
-        for axis, rescale in ((axes.xaxis, axes.set_xscale), (axes.yaxis, axes.set_yscale)):
-            rescale("symlog", linthresh=straight, linscale=0.5)
-            axis.set_major_formatter(lambda value, _: log_tick(value, straight, high))
-        axes.set(xlim=(-straight / 5, high * 1.4), ylim=(-straight / 5, high * 1.4))
+    for which in "xy":
+        uncrowd(axes, which, observed, low, high)
     label(axes, *(Column(f"{side} {y.label}", unit=y.unit) for side in ("predicted", "actual")))
     return scatter(axes, predictions, observed, most)
 

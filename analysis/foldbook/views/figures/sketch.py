@@ -33,6 +33,8 @@ def sketch(study: Analysis, steps: int = 200) -> Sketch | None:
     elif not (alone or study.options.x or study.curve.family.accepts == "curve"):
         return None
     grid, known = outline(model.fit, np.nanmin(along), np.nanmax(along), steps), ~np.isnan(along)
+    if grid[0] >= 0 and grid[-1] > 20 * (middle := np.median(along[known])) > 0:
+        grid = np.union1d(grid, np.geomspace(max(grid[0], middle / 10), grid[-1], steps // 4))
     usual = np.tile(np.median(rows.sample(2_000).predictors, axis=0), (len(grid), 1))
     usual[:, 0] = grid
     line, *ends = study.predictor.interval(usual, {x.name: grid})

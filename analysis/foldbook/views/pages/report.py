@@ -56,9 +56,9 @@ def _drivers(page: Page, study: Reported) -> None:
     shifted = len(study.regimes) > 1
     page.heading("What drives it" + ", over the whole period" * shifted, 3)
     if others and not study.options.x:
-        apart = not any(each.together for each in study.effects[:MOST_DRIVERS])
+        said, apart = reading.drivers(study, MOST_DRIVERS)
         page.say(reading.ranking(study), "With all else equal:" * apart)
-        page.bullets(reading.drivers(study, MOST_DRIVERS))
+        page.bullets(said)
         page.say(
             not apart and reading.shared_credit(study, 1),
             reading.NOT_CAUSES,

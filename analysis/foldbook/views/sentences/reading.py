@@ -112,10 +112,15 @@ def effect(study: Explained, found: Effect, *, brief: bool = False) -> str:
     )
 
 
-def drivers(study: Explained, most: int) -> list[str]:
-    """The effects of the first few columns that matter, in brief."""
+def drivers(study: Explained, most: int) -> tuple[list[str], bool]:
+    """The effects of the first few columns that matter, in brief; and whether all else is equal."""
     names = [each.column for each in that_matter(study.importance)[:most]]
-    return [effect(study, each, brief=True) for each in study.effects if each.column in names]
+    shown = [each for each in study.effects if each.column in names]
+    said, apart = [effect(study, e, brief=True) for e in shown], not any(e.together for e in shown)
+    return [
+        text if apart or each.together else f"{text[:-1]}, all else being equal."
+        for text, each in zip(said, shown, strict=True)
+    ], apart
 
 
 def interaction(study: Explained, found: Interplay) -> str:
