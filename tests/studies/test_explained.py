@@ -138,3 +138,12 @@ def test_a_column_that_cannot_move_alone_is_read_with_its_twin():
     assert all(each.together for each in found.effects)
     slopes = [np.polyfit(each.settings, each.values, 1)[0] for each in found.effects]
     assert slopes == pytest.approx([2, 2], abs=0.2)
+
+
+def test_a_sample_of_many_rows_does_not_fall_in_step_with_a_cycle():
+    shift = np.arange(6_000) % 2  # Every second row would be the same shift.
+    x = np.random.default_rng(1).normal(size=(2, 6_000))
+    found = study({"x": x[0], "shift": shift, "y": x[0] + 10 * shift + x[1]}, scale="linear")
+    assert np.interp(0, effect(found, "x").settings, effect(found, "x").values) == pytest.approx(
+        5, abs=0.3
+    )

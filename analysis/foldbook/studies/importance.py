@@ -18,6 +18,7 @@ from foldbook.inference.comparison import SHARED_TRAINING
 from foldbook.inference.means import student
 from foldbook.studies.analysis import Analysis
 from foldbook.studies.explanations import Importance
+from foldbook.studies.movements import some_of
 
 MOST_COLUMNS, MOST_ROWS, MOST_DONORS, DRAWS = 100, 4_000, 8, 600
 #: Cells of the model's matrix that may be predicted from, in all.
@@ -42,7 +43,7 @@ def importance(study: Analysis) -> tuple[Importance, ...]:
     splits = zip(study.families[study.chosen].models, islice(plan.outer_folds, count), strict=False)
     rows, squares, losses, limits = [], [], [], np.quantile(data.y[plan.train], [0, 1])
     for model, (train, held) in splits:
-        rows.append(at := plan.train[held[:: int(np.ceil(len(held) * count / (wanted + count)))]])
+        rows.append(at := plan.train[some_of(held, int(wanted) // count + 2)])
         lenders = plan.train[random.choice(train, len(at) * donors)]
         own, lent = (model.preparation.matrix(data.cells, each) for each in (at, lenders))
         y, swapped = data.y[at], _swapped(model, own, lent, names).clip(*limits)
@@ -127,7 +128,7 @@ def _worth_measuring(study: Analysis, random: np.random.Generator) -> list[str]:
 
 def _with_partners(study: Analysis, ranked: list[Importance]) -> tuple[Importance, ...]:
     """By rank correlation, with a category's levels in the order of their mean y."""
-    data, some = study.data, slice(None, None, len(study.data) // 2_000 + 1)
+    data, some = study.data, some_of(np.arange(len(study.data)), 2_000)
     y, used = pd.Series(data.y[some]), {each.column for each in ranked}
     ranks = pd.DataFrame(
         {

@@ -9,6 +9,7 @@ import numpy as np
 from foldbook.core import Array
 from foldbook.studies.analysis import Analysis
 from foldbook.studies.explanations import Contender, Errors, Extremes, Interval, Part
+from foldbook.studies.movements import some_of
 
 #: A range or a level needs this many rows to be judged, and a level this share of all.
 FEWEST_ROWS, LEAST_SHARE = 15, 0.02
@@ -17,7 +18,7 @@ MOST_RANGES = MOST_LEVELS = 5
 
 def errors(study: Analysis) -> Errors:
     held, test, mse = study.held_out, study.test, study.expected_mse.estimate
-    some = slice(None, None, len(held.rows) // 100_000 + 1)
+    some = some_of(np.arange(len(held.rows)), 100_000)
     half, most = np.quantile(np.abs(held.residuals[some]), [0.5, 0.95], method="inverted_cdf")
     typical = float(np.average(np.abs(study.data.y), weights=study.data.weights))
     levels = sorted(_by_level(study), key=lambda part: -part.rmse)
@@ -59,7 +60,7 @@ def _roots(interval: Interval | None) -> Interval | None:
     return interval and (float(interval[0]) ** 0.5, float(interval[1]) ** 0.5)
 
 
-def _by_range(study: Analysis, some: slice) -> Iterator[Part]:
+def _by_range(study: Analysis, some: Array) -> Iterator[Part]:
     """By the prediction: ranges of the actual y would show any model biased at both ends."""
     predictions = study.held_out.predictions
     count = min(len(predictions) // FEWEST_ROWS, MOST_RANGES)

@@ -7,6 +7,7 @@ from foldbook.prepare import Cells, Preparation
 from foldbook.studies.analysis import Analysis
 from foldbook.studies.explanations import Setting
 from foldbook.studies.importance import positions
+from foldbook.studies.movements import some_of
 
 
 class Probe:
@@ -14,7 +15,7 @@ class Probe:
 
     def __init__(self, study: Analysis) -> None:
         self.study, self.model = study, study.model
-        self.some = slice(None, None, len(study.rows) // 5_000 + 1)
+        self.some = some_of(np.arange(len(study.rows)), 5_000)
         self.rows = study.rows.take(self.some)
         self.columns = {column.name: column for column in self.model.preparation.columns}
         self.places, self.fitted = positions(self.model), self.model.fit.at(self.rows.predictors)
@@ -27,7 +28,7 @@ class Probe:
     def known(self, name: str) -> Array:
         """A sample of a number's values that are not blank."""
         known = (values := self.values(name))[~np.isnan(values)]
-        return known[:: len(known) // 20_000 + 1] if len(known) else np.zeros(1)
+        return some_of(known, 20_000) if len(known) else np.zeros(1)
 
     def sample(self, count: int) -> Array:
         count = min(count if len(self.columns) > 1 else 1, len(self.rows))

@@ -10,6 +10,7 @@ from foldbook.core import Array
 from foldbook.datasets import Column
 from foldbook.studies.explained import Explained
 from foldbook.studies.explanations import Effect, Interplay
+from foldbook.studies.movements import some_of
 from foldbook.views.figures.drawing import (
     Caption,
     key_above,
@@ -56,7 +57,7 @@ def importance(axes: Axes, study: Explained) -> Caption:
 def effect(axes: Axes, study: Explained, found: Effect) -> Caption:
     """One column's effect with its band, over the rows."""
     probe, y = study.probe, target(study)
-    column, some = probe.columns[found.column], slice(None, None, len(study.rows) // _POINTS + 1)
+    column, some = probe.columns[found.column], some_of(np.arange(len(study.rows)), _POINTS)
     along, rows = probe.values(found.column)[some], study.rows.take(some).in_units
     curves = np.array([found.values, found.lower, found.upper])
     settings = np.arange(len(found.values)) if column.levels else np.array(found.settings)

@@ -187,8 +187,9 @@ def scale(study: Explained) -> str:
 def bounds(study: Explained) -> str:
     """The limits that predictions are held to."""
     y, sides = target(study), ("below", "above")
+    digits = 15 if study.options.limits else y.digits
     ends = zip(sides, study.model.target.bounds, strict=True)
-    said = [f"{side} {number(end, 15, trim=True)}" for side, end in ends if end is not None]
+    said = [f"{side} {number(end, digits, trim=True)}" for side, end in ends if end is not None]
     why = "as was asked" if study.options.limits else f"as no value of {y.label} in the data does"
     return f"Predictions and intervals never go {listing(said, 'or')}, {why}." if said else ""
 
