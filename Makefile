@@ -3,7 +3,7 @@ VENV := .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 QUARTO := $(BIN)/python -m foldbook.publishing.quarto
 
-.PHONY: book test test-lowest bench accuracy series calibrate preview chapter constraints
+.PHONY: book key test test-lowest bench accuracy series calibrate preview chapter constraints
 
 # A plain `quarto render` writes _book too, and foldbook will not overwrite another's files. So it
 # builds apart: a failed build leaves _book whole, and nothing that you keep there is deleted.
@@ -38,6 +38,9 @@ series: $(VENV)/.installed-bench
 
 calibrate: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.calibration
+
+key: $(VENV)/.installed
+	$(QUARTO) render chapters/key.qmd
 
 preview: $(VENV)/.installed
 	$(QUARTO) preview

@@ -97,6 +97,7 @@ def test_leave_one_out_on_many_rows_gives_the_exact_curve(cars):
     [
         (lambda x: x, "line", []),
         (lambda x: np.abs(x - 4.2), "bent-line", [4.2]),
+        (lambda x: x**2, "polynomial", None),
         (lambda x: x**3, "polynomial", None),
     ],
 )

@@ -27,6 +27,8 @@ def choose_scale(rows: Rows) -> Scale:
     rows = evidence(rows, MAX_ROWS)
     if lowest < 0 or len(rows) < MIN_ROWS or not varies(rows):
         return "linear"
+    if rows.predictors.shape[1] == 1 and _is_polynomial(rows):
+        return "linear"
     y, weights = rows.y / rows.y.max(), rows.row_weights / rows.row_weights.mean()
     targets = [Target(Column("y"), scale=scale).learn(y, (0, None)) for scale in scales]
     errors = {}
@@ -47,6 +49,14 @@ def choose_scale(rows: Rows) -> Scale:
         and _exceeds(weights * (linear**2 - own**2), margins[1])
     }
     return min(better, key=better.__getitem__, default="linear")
+
+
+def _is_polynomial(rows: Rows) -> bool:
+    """Whether y is exactly a low power series in x, which another scale could only blur."""
+    x = (rows.x - rows.x.min()) / (np.ptp(rows.x) or 1)
+    powers = np.vander(x, 5)
+    misses = rows.y - powers @ np.linalg.lstsq(powers, rows.y)[0]
+    return bool(rows.is_exact(np.mean(misses**2)))
 
 
 def _exceeds(gains: Array, standard_errors: float) -> bool:
