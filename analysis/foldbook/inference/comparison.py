@@ -85,7 +85,7 @@ def compare(
         ahead, behind = (a, b) if gap < 0 else (b, a)
         lead = bulk.value * np.sign(gap)
         steady = bool(lead > STEADY * bulk.critical / 1.96 * bulk.se)
-        if steady:
+        if steady or lead > mean_of(_clipped(losses[ahead]), weights).value:  # or twice the error
             costly.add((behind, ahead))
         close = not steady and abs(gap) <= min(reach, families[a].mse, families[b].mse)
         differences[a, b] = Difference(gap, se, (gap - reach, gap + reach), close, steady)
