@@ -23,7 +23,7 @@ from foldbook.studies.plan import Plan, make_plan
 from foldbook.studies.predictor import Predictor
 from foldbook.studies.recipes import Recipes
 from foldbook.studies.selection import Selection, select
-from foldbook.studies.uncertainty import fit_variance
+from foldbook.studies.uncertainty import fit_variance, gain_from_more_rows, risk_of_far_rows
 
 log = logging.getLogger("foldbook")
 
@@ -158,14 +158,14 @@ class Analysis:
     @cached_property
     def expected_mse(self) -> ErrorEstimate:
         """The error of `model` on new rows, from nested out-of-fold errors and the test set."""
-        error, curve = self.held_out.error, self.curve
-        # `model` has more rows than the folds' models had, which a flexible family profits from.
-        gap = self.families[self.chosen].mse - curve.train_mse[curve.candidates == curve.best][0]
-        unseen = 1 - len(self.plan.train) * (1 - 1 / self.plan.outer_k) / len(self.data)
-        gain = min(gap / 2 * unseen / (error.estimate or 1), 0.25) - 0.02
-        if error.interval is None or not gain > 0:
+        error = self.held_out.error
+        if error.interval is None:
             return error
-        return ErrorEstimate(error.estimate, (error.interval[0] * (1 - gain), error.interval[1]))
+        unseen = 1 - len(self.plan.train) * (1 - 1 / self.plan.outer_k) / len(self.data)
+        gain = gain_from_more_rows(self.families[self.chosen], unseen, error.estimate)
+        risk = 0 if self.is_mean else risk_of_far_rows(self.curve.rows)
+        low, high = error.interval
+        return ErrorEstimate(error.estimate, (low * (1 - gain), high * (1 + risk)))
 
     @cached_property
     def baseline_mse(self) -> ErrorEstimate:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from foldbook.core import Array, Fit, Model, ratio
+from foldbook.core import Array, Fit, Model, Nested, Rows, ratio
 
 # Beyond the data, the trend may be off by this share, and the noise grow so much for each range.
 TREND_DOUBT, NOISE_GROWTH = 0.25, 2.0
@@ -57,3 +57,18 @@ def unknown_variance(model: Model, predictors: Array, unknown: Mapping[str, Arra
         # Where training rows were blank too, held-out errors already hold a part of this.
         variance[rows] += np.var(predictions, axis=0) * (0.5 if column.blanks == "flag" else 1)
     return variance
+
+
+def gain_from_more_rows(nested: Nested, unseen: float, mse: float) -> float:
+    """The share of `mse`, past a fiftieth, saved by fitting this `unseen` share of rows too."""
+    curve = nested.curve
+    gap = nested.mse - curve.train_mse[curve.candidates == curve.best][0]
+    return float(np.clip(np.nan_to_num(gap / 2 * unseen / (mse or 1)) - 0.02, 0, 0.23))
+
+
+def risk_of_far_rows(rows: Rows) -> float:
+    """The share that the error may gain from new rows far beyond a long tail of some number."""
+    numbers = rows.sample(20_000).predictors[:, [each.is_number for each in rows.inputs]]
+    sizes = np.abs(numbers - numbers.mean(axis=0))
+    largest_shares = ratio(1.0, (ratio(sizes, sizes.max(axis=0)) ** 2).sum(axis=0))
+    return float(np.clip(2 * (largest_shares.max(initial=0) - 12 / len(numbers)), 0, 0.22))
