@@ -20,9 +20,9 @@ class HeldOut:
     """
 
     rows: Array
-    y: Array
+    every_y: Array
     residuals: Array
-    squared_errors: Array
+    repeated_squares: Array | None
     weights: Array | None
     units: Array | None
 
@@ -37,7 +37,18 @@ class HeldOut:
             rows, residuals = np.append(rows, plan.test), np.append(residuals, missed)
             squared = np.append(squared, missed**2)
         weights, units = (None if v is None else v[rows] for v in (data.weights, plan.units))
-        return HeldOut(rows, data.y[rows], residuals, squared, weights, units)
+        return HeldOut(
+            rows, data.y, residuals, squared if plan.repeats > 1 else None, weights, units
+        )
+
+    # These two are not kept: on ten million rows, each would hold 80 MB.
+    @property
+    def y(self) -> Array:
+        return self.every_y[self.rows]
+
+    @property
+    def squared_errors(self) -> Array:
+        return self.residuals**2 if self.repeated_squares is None else self.repeated_squares
 
     @property
     def predictions(self) -> Array:
