@@ -43,7 +43,7 @@ def run() -> None:
         check("report 1e6x10.csv --y y --out a", 20, 1.5)
         check("report 1e6x10-additive.csv --y y --out d", 20, 1.5)
         check("report 1e7x2.parquet --y y --x x --out b", 60, 3)
-        check("report 1000x365.csv --y y --x x --by meter --out c", 120)
+        check("report 1000x365.csv --y y --x x --by meter --out c", 20)
 
 
 if __name__ == "__main__":
