@@ -8,8 +8,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import foldbook as fb
-from foldbook.core.nested import nested_on_rows
+from foldbook.core.model import Recipe
+from foldbook.core.nested import nested_cross_validate
 from foldbook.core.rows import Rows
+from foldbook.prepare import Column, Preparation, Target
 
 PENALTIES = [0.01, 3, 10, 30, 100]
 random = np.random.default_rng(0)
@@ -30,7 +32,10 @@ def test_nested_errors_are_those_of_a_grid_search_inside_each_fold():
         errors.append(-search.score(X[held], Y[held]))
         choices.append(search.best_params_["ridge__alpha"])
     assert len(set(choices)) > 1
-    nested = nested_on_rows(fb.Ridge(PENALTIES), Rows(X, Y), folds)
+    same = Recipe(Preparation(()), Target(Column("y")))
+    nested = nested_cross_validate(
+        fb.Ridge(PENALTIES), lambda _: Rows(X, Y), folds, "min", same, [(same, same)] * 5
+    )
     rotation = fb.rotate(fb.Ridge(PENALTIES), X, Y, folds)
     assert nested.choices.tolist() == rotation.choices.tolist() == choices
     assert_allclose(nested.fold_mse, errors)

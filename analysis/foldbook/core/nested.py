@@ -15,7 +15,6 @@ from foldbook.core.model import Model, Recipe
 from foldbook.core.pinning import landmarks_of, settle
 from foldbook.core.rows import Array, Rows
 from foldbook.core.scoring import WORST, Scorer, choose, feasible
-from foldbook.prepare import Column, Preparation, Target
 
 
 class Tuned(NamedTuple):
@@ -123,13 +122,6 @@ def nested_cross_validate(
     curve = curve_from(family, shown, candidates, plain[0], plain[1] * shares, rule)
     in_order = tuple(models[split] for split in range(len(folds)))
     return Nested(curve, fold_mse * shares[:, 0], candidates[choices], residuals, in_order)
-
-
-def nested_on_rows(family: Family, rows: Rows, folds: Folds, rule: str = "min") -> Nested:
-    """For arrays that need no preparation."""
-    same = Recipe(Preparation(()), Target(Column("y")))
-    by_split = [(same, same)] * len(folds)
-    return nested_cross_validate(family, lambda _: rows, folds, rule, same, by_split)
 
 
 def _rows_in(rows: Rows, partition: Partition, blocks: Array) -> Rows:
