@@ -28,6 +28,7 @@ from foldbook.studies.study_file import read_study_file, upgrade_note
 from foldbook.tables import Table
 from foldbook.tables.rules import ReadingRules
 from foldbook.views import groups, reruns, tables, time_tables
+from foldbook.views.group_summary import summarise
 from foldbook.views.sentences import answer, choice
 from foldbook.views.sentences.presenter import presenter
 
@@ -171,7 +172,7 @@ class GroupedStudy(_Finished, GroupedAnalysis):
         failed: The groups that could not be analysed, each with the reason.
     """
 
-    groups: dict[str, Study]
+    groups: Mapping[str, Study]
 
     @property
     def headline(self) -> str:
@@ -226,6 +227,13 @@ def study(
     >>> study({"x": range(12), "y": [3 + 2 * x for x in range(12)]}, y="y").equation
     'y = 3 + 2 × x'
     """
+    return run(source, data, rivals, options, keep_groups=True)
+
+
+def run(
+    source: Source, data: Source | None, rivals: Any, options: dict[str, Any], keep_groups: bool
+) -> Study | GroupedStudy:
+    """As `study`. A caller that will only write the report need not keep each group's study."""
     study_file = is_study_file(source) and str(source)
     source, asked = resolve(source, data, options)
     if study_file and (note := upgrade_note(study_file)):
@@ -239,7 +247,7 @@ def study(
         raise FoldbookError('rivals must map names to regressors, as {"forest": forest} does.')
     earlier = reruns.beside(Path(study_file).expanduser()) if study_file else None
     done = (
-        GroupedStudy.run(table, asked, Study)
+        GroupedStudy.run(table, asked, Study, summarise, keep_groups or bool(earlier))
         if asked.by
         else Study.run(prepare(table, asked), rivals)
     )

@@ -1,6 +1,5 @@
 """Frozen values to plain JSON, and back again with every field checked."""
 
-import math
 from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any, TypeVar, get_type_hints
@@ -11,25 +10,16 @@ import numpy as np
 T = TypeVar("T")
 
 
+def encoded(value: Any) -> bytes:
+    """Strict JSON. A number that is not finite is null."""
+    return msgspec.json.encode(value, enc_hook=_builtin)
+
+
 def plain(value: Any) -> Any:
-    """Only what JSON has. A number that is not finite is null, and a field with no repr is left."""
-    if value is None or type(value) in (str, int, bool):
-        return value
-    if isinstance(value, np.ndarray | np.generic):
-        if value.dtype.kind != "f" or np.isfinite(value).all():
-            return value.tolist()
-        value = value.tolist()
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
+    """Only what JSON has. A record's own fields that have no repr are left out."""
     if is_dataclass(value):
-        return {item.name: plain(getattr(value, item.name)) for item in fields(value) if item.repr}
-    if isinstance(value, dict):
-        return {key: plain(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        if set(map(type, value)) == {float} and math.isfinite(sum(value)):
-            return list(value)
-        return [plain(item) for item in value]
-    return str(value) if isinstance(value, str) else value
+        value = {item.name: getattr(value, item.name) for item in fields(value) if item.repr}
+    return msgspec.json.decode(encoded(value))
 
 
 def restored(kind: type[T], stored: Any, **lengths: int) -> T:
@@ -53,6 +43,10 @@ def check_whole(value: Any, stored: Any, place: str = "$") -> None:
     elif isinstance(value, tuple | dict):
         for position, item in value.items() if isinstance(value, dict) else enumerate(value):
             check_whole(item, stored[position], f"{place}[{position}]")
+
+
+def _builtin(value: Any) -> Any:
+    return str(value) if isinstance(value, str) else value.tolist()
 
 
 def _array(_: Any, stored: Any) -> np.ndarray:

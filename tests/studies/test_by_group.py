@@ -5,6 +5,8 @@ import pytest
 from distributed import Client, get_task_stream
 
 import foldbook as fb
+from foldbook import api
+from foldbook.studies import by_group
 from foldbook.studies.stored import json_text
 
 random = np.random.default_rng(0)
@@ -37,6 +39,16 @@ def test_predictions_come_from_each_rows_own_group(study, tmp_path):
     assert found.prediction.tolist() == pytest.approx([18, np.nan, 6, 0, 0], abs=0.5, nan_ok=True)
     assert "no model" in found.note[1]
     assert study.total(new).rows.tolist() == [2, 0, 1, 1]
+
+
+def test_studies_that_were_let_go_are_done_again_alike(study, monkeypatch):
+    monkeypatch.setattr(by_group, "WORTH_SENDING", np.inf)
+    light = api.run(TABLE, None, None, {"y": "y", "x": "x", "by": "meter"}, keep_groups=False)
+    assert light.to_dict() == study.to_dict()
+    assert light.table().equals(study.table())
+    assert not any(light.groups.kept.values())
+    assert list(light.groups) == list(study.groups)
+    assert light.groups["b"].to_dict() == study.groups["b"].to_dict()
 
 
 def test_a_dask_cluster_gives_the_same_results(study):

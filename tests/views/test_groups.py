@@ -3,11 +3,13 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.ticker import MaxNLocator
 
 import foldbook as fb
 from foldbook.views import groups
+from foldbook.views.figures.thumbnail import round_numbers
+from foldbook.views.group_summary import equation
 from foldbook.views.pages import group_report as page_of
-from foldbook.views.pages.explorer import equation
 
 
 @pytest.fixture(scope="module")
@@ -57,3 +59,10 @@ def test_a_long_equation_is_cut_between_terms(meters):
     whole = meters.groups["m0"].equation
     cut = equation(meters.groups["m0"], len(whole) - 3)
     assert cut.startswith(whole.split(" × x")[0] + " × x …")
+
+
+def test_a_thumbnail_has_the_ticks_that_matplotlib_would_give_it():
+    random = np.random.default_rng(0)
+    for low, high in np.sort(random.normal(size=(300, 2))) * np.logspace(-9, 9, 300)[:, None]:
+        ticks = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high)
+        assert round_numbers(low, high) == pytest.approx(ticks[(ticks >= low) & (ticks <= high)])

@@ -35,7 +35,7 @@ def _run(given: argparse.Namespace) -> None:
     table, study_file = Path(named).expanduser(), source if api.is_study_file(source) else None
     out = Path(given.out).expanduser() if given.out else default_folder(table, study_file)
     check_report_folder(out, options, table)
-    study = api.study(source, data=given.data, **options_in(given))
+    study = api.run(source, given.data, None, options_in(given), keep_groups=False)
     files = study.report(out)
     if study.changes:
         print(one_line(study.changes.verdict))

@@ -33,7 +33,8 @@ def write_report(
     with publish(out, names, keep=keep) as stage:
         texts = {STUDY_FILE: study_file_text(options, _relative(table, out))}
         if "json" in options.to:
-            texts["results.json"] = json_text(study.to_dict())
+            stored = study.to_store() if isinstance(study, GroupedAnalysis) else study.to_dict()
+            texts["results.json"] = json_text(stored)
         if isinstance(study, GroupedAnalysis):
             texts["results.csv"] = csv_text(groups.results(study))
         for name, text in texts.items():

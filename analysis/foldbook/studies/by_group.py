@@ -3,11 +3,13 @@
 import gc
 import logging
 import os
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass
-from functools import cached_property
-from typing import Any, Self
+from functools import cached_property, partial
+from typing import Any, NamedTuple, Self
 
+import msgspec
 import numpy as np
 from joblib import Parallel, delayed
 
@@ -18,17 +20,27 @@ from foldbook.lifeline import follow
 from foldbook.options import Options
 from foldbook.options.spelling import quoted
 from foldbook.registry import FAMILIES, Entry
-from foldbook.storage import plain
+from foldbook.storage import encoded, plain
 from foldbook.studies.change_records import GroupChanges
 from foldbook.studies.predictor import GroupPredictor
 from foldbook.studies.reported import Reported, header_of
-from foldbook.studies.results import GroupedResults, RowCounts
+from foldbook.studies.results import GroupedResults, Results, RowCounts
 from foldbook.tables import Table
 
 log = logging.getLogger("foldbook")
 
 # Fewer groups are done before worker processes would have started.
 WORTH_WORKERS = 40
+# Seconds. To send a quicker study back from its worker would add much to its cost.
+WORTH_SENDING = 0.1
+
+
+class Outcome(NamedTuple):
+    """What is wanted of every group, made by its worker: its results as JSON, and its summary."""
+
+    results: bytes
+    rows: RowCounts
+    summary: Any
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,29 +55,49 @@ class GroupedAnalysis:
     source: str | None
     digest: str
     rows_read: int
-    groups: dict[str, Any]
+    groups: Mapping[str, Any]
     failed: dict[str, str]
+    outcomes: dict[str, Outcome]
 
     @classmethod
-    def run(cls, table: Table, options: Options, kind: type[Reported] = Reported) -> Self:
-        """Groups go through joblib, so `joblib.parallel_config` can send them to a cluster."""
+    def run(
+        cls,
+        table: Table,
+        options: Options,
+        kind: type[Reported],
+        summarise: Callable[[Reported, int], Any],
+        keep_all: bool,
+    ) -> Self:
+        """Groups go through joblib, so `joblib.parallel_config` can send them to a cluster.
+
+        Args:
+            summarise: Is given each group's study and the number of groups.
+            keep_all: Otherwise a quick study is let go, and done again if it is looked into.
+        """
         options = respelled(table, options)
         pieces = split_table(table, str(options.by))
         jobs = options.jobs or (-1 if len(pieces) >= WORTH_WORKERS else None)
-        tasks = (delayed(_analyse)(kind, piece, options, FAMILIES) for piece in pieces.values())
-        groups, failed = {}, {}
+        analyse = partial(_analyse, kind, options, FAMILIES)
+        task = delayed(partial(_outcome, analyse, summarise, len(pieces), keep_all))
+        kept, outcomes, failed = {}, {}, {}
         log.info("Analysing the groups")
         workers = Parallel(jobs, return_as="generator", initializer=follow, initargs=(os.getpid(),))
-        for label, outcome in zip(pieces, _uncollected(workers(tasks)), strict=True):
-            if isinstance(outcome, str):
-                failed[label] = outcome
+        answers = _uncollected(workers(map(task, pieces.values())))
+        for label, answer in zip(pieces, answers, strict=True):
+            if isinstance(answer, str):
+                failed[label] = answer
             else:
-                groups[label] = outcome
-            log.info("Finished %s of %s groups", len(groups) + len(failed), len(pieces))
-        if not groups:
+                outcomes[label], kept[label] = answer
+            log.info("Finished %s of %s groups", len(outcomes) + len(failed), len(pieces))
+        if not outcomes:
             label, reason = next(iter(failed.items()))
             raise FoldbookError(f"No group could be analysed. For {quoted(label)}: {reason}")
-        return cls(options, table.source, table.digest, len(table), groups, failed)
+        groups = kept if keep_all else _OnDemand(kept, pieces, analyse)
+        return cls(options, table.source, table.digest, len(table), groups, failed, outcomes)
+
+    @property
+    def summaries(self) -> dict[str, Any]:
+        return {label: outcome.summary for label, outcome in self.outcomes.items()}
 
     @cached_property
     def predictor(self) -> GroupPredictor:
@@ -79,13 +111,39 @@ class GroupedAnalysis:
 
     @cached_property
     def results(self) -> GroupedResults:
-        each = {label: group.results for label, group in self.groups.items()}
-        counts = np.sum([astuple(one.rows)[1:] for one in each.values()], axis=0).tolist()
-        return GroupedResults(RowCounts(self.rows_read, *counts), self.failed, each, self.changes)
+        return self._results_of({label: group.results for label, group in self.groups.items()})
 
     def to_dict(self) -> dict[str, Any]:
         """What results.json holds."""
-        return plain(header_of(self.source, self.digest, self.options)) | plain(self.results)
+        return plain(self.to_store())
+
+    def to_store(self) -> dict[str, Any]:
+        """The same, with each group still the JSON that its worker wrote."""
+        header = header_of(self.source, self.digest, self.options)
+        groups = {label: msgspec.Raw(each.results) for label, each in self.outcomes.items()}
+        return plain(header) | plain(self._results_of({})) | {"groups": groups}
+
+    def _results_of(self, groups: dict[str, Results]) -> GroupedResults:
+        counts = np.sum([astuple(each.rows)[1:] for each in self.outcomes.values()], axis=0)
+        rows = RowCounts(self.rows_read, *counts.tolist())
+        return GroupedResults(rows, self.failed, groups, self.changes)
+
+
+@dataclass(frozen=True, eq=False)
+class _OnDemand(Mapping[str, Reported]):
+    kept: dict[str, Reported | None]
+    pieces: dict[str, Table]
+    analyse: Callable[[Table], Reported]
+
+    def __getitem__(self, label: str) -> Reported:
+        self.kept[label] = study = self.kept[label] or self.analyse(self.pieces[label])
+        return study
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.kept)
+
+    def __len__(self) -> int:
+        return len(self.kept)
 
 
 def _uncollected(outcomes: Iterable[Any]) -> Iterator[Any]:
@@ -100,12 +158,24 @@ def _uncollected(outcomes: Iterable[Any]) -> Iterator[Any]:
 
 
 def _analyse(
-    kind: type[Reported], table: Table, options: Options, families: dict[str, Entry]
-) -> Reported | str:
+    kind: type[Reported], options: Options, families: dict[str, Entry], table: Table
+) -> Reported:
     FAMILIES.update(families)  # A worker process knows only the built-in ones.
+    return kind.run(prepare(table, options))
+
+
+def _outcome(
+    analyse: Callable[[Table], Reported],
+    summarise: Callable[[Reported, int], Any],
+    count: int,
+    keep: bool,
+    table: Table,
+) -> tuple[Outcome, Reported | None] | str:
+    start = time.thread_time()
     try:
-        analysis = kind.run(prepare(table, options))
-        _ = analysis.results  # The costly parts are computed here, by the worker.
+        study = analyse(table)
+        results = study.results
     except (FoldbookError, np.linalg.LinAlgError) as error:
         return str(error)
-    return analysis
+    keep = keep or time.thread_time() - start > WORTH_SENDING
+    return Outcome(encoded(results), results.rows, summarise(study, count)), study if keep else None

@@ -5,11 +5,12 @@ import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 
 from foldbook.errors import FoldbookError
 from foldbook.registry import family_class
-from foldbook.storage import check_whole, restored
+from foldbook.storage import check_whole, encoded, restored
 from foldbook.studies.migration import FORMAT, check_format, results_from_format_1
 from foldbook.studies.predictor import GroupPredictor, Predictor
 from foldbook.studies.results import GroupedResults, Header, Results, StoredModel
@@ -60,19 +61,14 @@ def read_results(path: str | os.PathLike[str]) -> Stored:
 def json_text(results: dict[str, Any]) -> str:
     """Strict JSON, with a line for each top-level field and for each group."""
 
-    def lines(mapping: dict[str, Any], indent: str) -> str:
-        items = (
-            f"{indent}  {json.dumps(key, ensure_ascii=False)}: "
-            + (
-                lines(value, indent + "  ")
-                if not indent and isinstance(value, dict) and value
-                else json.dumps(value, ensure_ascii=False, allow_nan=False)
-            )
-            for key, value in mapping.items()
-        )
-        return "{\n" + ",\n".join(items) + f"\n{indent}}}"
+    def written(value: Any, depth: int) -> str:
+        if depth == 2 or not (isinstance(value, dict) and value):
+            return msgspec.json.format(encoded(value), indent=0).decode()
+        indent = "\n" + "  " * depth
+        items = (f"{indent}  {written(k, 2)}: {written(v, depth + 1)}" for k, v in value.items())
+        return f"{{{','.join(items)}{indent}}}"
 
-    return lines(results, "") + "\n"
+    return written(results, 0) + "\n"
 
 
 def _tried(stored: StoredModel, is_current: bool) -> Predictor:

@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from foldbook.studies.by_group import GroupedAnalysis
-from foldbook.studies.reported import Reported
-from foldbook.views.sentences.presenter import presenter
-from foldbook.views.sentences.quantities import amount, amounts, family_name, sentences, target, the
-from foldbook.wording import MISSING, listing, percent, plural, roughly
+from foldbook.views.group_summary import Summary
+from foldbook.views.sentences.quantities import amount, amounts, sentences, target, the
+from foldbook.wording import MISSING, listing, plural
 
 LOOK = "needs a look"
 WHY_LOOK = (
@@ -32,7 +31,7 @@ class Row(NamedTuple):
 
 def headline(study: GroupedAnalysis) -> str:
     """Which families were chosen, and how often."""
-    counts = Counter(group.chosen for group in study.groups.values()).most_common()
+    counts = Counter(group.chosen for group in study.summaries.values()).most_common()
     choices = listing(f"{the(name)} for {count:,}" for name, count in counts)
     total = len(study.groups) + len(study.failed)
     if len(counts) == 1 and counts[0][1] == total > 1:
@@ -43,11 +42,11 @@ def headline(study: GroupedAnalysis) -> str:
 
 def errors(study: GroupedAnalysis) -> str:
     """How the error on new rows varies among the groups."""
-    groups = list(study.groups.values())
-    if len(groups) == 1:
+    each = [group.numbers for group in study.summaries.values()]
+    if len(each) == 1:
         return ""
-    rmse, y = np.sqrt([group.expected_mse.estimate for group in groups]), target(groups[0])
-    baseline = np.sqrt([group.baseline_mse.estimate for group in groups])
+    rmse, baseline = np.array([(row["rmse"], row["mean_rmse"]) for row in each]).T
+    y = target(next(iter(study.groups.values())))
     return sentences(
         f"On new rows, the typical error (RMSE) in {y.label} runs from "
         f"{amounts([rmse.min(), rmse.max()], y)}.",
@@ -68,7 +67,7 @@ def attention(study: GroupedAnalysis, rows: list[Row]) -> str:
 def cautions(study: GroupedAnalysis) -> list[str]:
     """Each kind of finding: how many groups have it, and what it is in the first of them."""
     by_kind: dict[str, dict[str, str]] = {}
-    for name, group in study.groups.items():
+    for name, group in study.summaries.items():
         for finding in group.findings:
             by_kind.setdefault(finding.kind, {})[name] = finding.message
     return [
@@ -83,8 +82,8 @@ def cautions(study: GroupedAnalysis) -> list[str]:
 
 def overview(study: GroupedAnalysis) -> list[Row]:
     """Those that need a look first; then by the error as a share of the average, largest first."""
-    groups, half = study.groups, len(study.groups) / 2
-    shares = {name: group.held_out.scores.cv_rmse or 0.0 for name, group in groups.items()}
+    groups, half = study.summaries, len(study.groups) / 2
+    shares = {name: group.numbers["cv_rmse"] or 0.0 for name, group in groups.items()}
     kinds = Counter(kind for group in groups.values() for kind in _warnings(group))
     usual, means = np.median(list(shares.values())), sum(g.is_mean for g in groups.values())
     rows = []
@@ -92,7 +91,7 @@ def overview(study: GroupedAnalysis) -> list[Row]:
         concerns = ["large error"] * bool(shares[name] > 2 * usual > 1e-9)
         concerns += ["no pattern"] * (group.is_mean and means < half)
         concerns += [kind.replace("-", " ") for kind in _warnings(group) if kinds[kind] <= half]
-        rows.append(Row(name, _cells(group), concerns))
+        rows.append(Row(name, group.cells, concerns))
     return sorted(rows, key=lambda row: (-len(row.concerns), -shares[row.name]))
 
 
@@ -113,50 +112,12 @@ def in_print(rows: list[Row]) -> pd.DataFrame:
 
 def results(study: GroupedAnalysis) -> pd.DataFrame:
     """What results.csv holds: a row of numbers for each group, then the groups that failed."""
-    rows = [{"group": name, **_numbers(group)} for name, group in study.groups.items()]
+    rows = [{"group": name, **group.numbers} for name, group in study.summaries.items()]
     rows += [{"group": name, "failed": reason} for name, reason in study.failed.items()]
     frame = pd.DataFrame(rows).astype({"rows": "Int64"})
     last = [name for name in ("equation", "findings", "failed") if name in frame]
     return frame[[*frame.columns.drop(last), *last]]
 
 
-def _warnings(group: Reported) -> list[str]:
+def _warnings(group: Summary) -> list[str]:
     return list(dict.fromkeys(each.kind for each in group.findings if each.kind not in _MILD))
-
-
-def _cells(group: Reported) -> dict[str, tuple[str, Any]]:
-    scores, options, model = group.held_out.scores, group.options, family_name(group.chosen)
-    rmse = 0.0 if group.is_exact else group.expected_mse.estimate**0.5
-    cells: dict[str, tuple[str, Any]] = {"rows": (f"{len(group.data):,}", len(group.data))}
-    cells["model"] = model, model
-    if group.x and not options.x and len(group.data.columns) > 1:
-        used = group.curve.family.accepts == "curve"
-        cells["x"] = (group.x.name, group.x.name) if used else (MISSING, None)
-    cells["RMSE"] = roughly(rmse), rmse
-    shares = {"CV(RMSE)": scores.cv_rmse, "NMBE": scores.nmbe}
-    for heading, share in (
-        shares.items() if options.flat else [("share of average", scores.cv_rmse)]
-    ):
-        cells[heading] = MISSING if share is None else percent(share, 1), share
-    return cells | presenter(group.chosen).group_cells(group)
-
-
-def _numbers(group: Reported) -> dict[str, Any]:
-    scores, interval = group.held_out.scores, group.expected_mse.interval
-    lower, upper = np.sqrt(interval or (np.nan, np.nan))
-    row = {
-        "rows": len(group.data),
-        "chosen": group.chosen,
-        "x": group.x and group.x.name,
-        "rmse": group.expected_mse.estimate**0.5,
-        "rmse_lower": lower,
-        "rmse_upper": upper,
-        "mean_rmse": group.baseline_mse.estimate**0.5,
-        "cv_rmse": scores.cv_rmse,
-        "nmbe": scores.nmbe,
-        "equation": group.results.equation,
-        "findings": " ".join(finding.kind for finding in group.findings),
-    }
-    for name in group.families:
-        row |= presenter(name).group_numbers(group)
-    return row

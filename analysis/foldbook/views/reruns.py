@@ -67,7 +67,7 @@ def comparison(new: Finished, table: Table | None, old: Stored) -> Changes | Gro
     if isinstance(results, GroupedResults):
         assert isinstance(new, GroupedAnalysis)
         by = str(new.options.by)
-        found = compare_groups(new.groups, table, by, results, source)
+        found = compare_groups(dict(new.groups), table, by, results, source)
         worded = {k: replace(v, verdict=verdict(v, new.groups[k])) for k, v in found.groups.items()}
         return replace(found, verdict=group_verdict(found), groups=worded)
     assert isinstance(new, Reported)

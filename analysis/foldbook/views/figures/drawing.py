@@ -10,6 +10,7 @@ from matplotlib.legend import Legend
 
 from foldbook.core import Array, Parameter
 from foldbook.datasets import Column
+from foldbook.views.figures.sketch import thinned
 from foldbook.views.figures.ticks import DateTicks, PlainTicks, log_tick
 from foldbook.views.markdown import one_line
 from foldbook.views.sentences.quantities import X, candidate, titled
@@ -17,7 +18,6 @@ from foldbook.views.style import INK
 
 MOST_POINTS = 4_000
 OFF_SCALE = "Triangles mark errors beyond the scale."
-_EXTREMES = 10
 
 
 class Caption(NamedTuple):
@@ -34,14 +34,6 @@ def scatter(axes: Axes, x: Array, y: Array, most: int = MOST_POINTS, **style: An
     look: dict[str, Any] = {"color": INK, "marker": "o", "markersize": size, "alpha": alpha}
     axes.plot(x[shown], y[shown], linestyle="none", markeredgewidth=0, **look | style)
     return f"A sample of {most:,} rows is drawn, with the most extreme." * (n > most)
-
-
-def thinned(x: Array, y: Array, most: int) -> Array:
-    """The positions of about `most` points, which include the extremes."""
-    if len(x) <= most:
-        return np.arange(len(x))
-    ends = [np.argpartition(v, _EXTREMES)[:_EXTREMES] for v in (x, -x, y, -y)]
-    return np.union1d(np.random.default_rng(0).choice(len(x), most, replace=False), ends)
 
 
 def label(axes: Axes, x: Column | str | None = None, y: Column | str | None = None) -> None:

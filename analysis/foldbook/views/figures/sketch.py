@@ -9,6 +9,8 @@ from foldbook.datasets import Column
 from foldbook.prepare import Target
 from foldbook.studies.analysis import Analysis
 
+_EXTREMES = 10
+
 
 class Sketch(NamedTuple):
     """Points, and at each of `grid` a line with the band that should hold 95% of new values."""
@@ -46,6 +48,14 @@ def sketch(study: Analysis, steps: int = 200) -> Sketch | None:
             model.target, rows.y, model.at(rows.predictors), np.interp(along, grid, line)
         )
     return Sketch(x, along[known], observed[known], grid, line, *ends)
+
+
+def thinned(x: Array, y: Array, most: int) -> Array:
+    """The positions of about `most` points, which include the extremes."""
+    if len(x) <= most:
+        return np.arange(len(x))
+    ends = [np.argpartition(v, _EXTREMES)[:_EXTREMES] for v in (x, -x, y, -y)]
+    return np.union1d(np.random.default_rng(0).choice(len(x), most, replace=False), ends)
 
 
 def outline(model: Fit, low: float, high: float, steps: int = 200) -> Array:

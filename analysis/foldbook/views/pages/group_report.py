@@ -8,8 +8,9 @@ from foldbook.studies.by_group import GroupedAnalysis
 from foldbook.studies.reported import Reported
 from foldbook.views import groups
 from foldbook.views.figures import fit_figures
+from foldbook.views.group_summary import equation
 from foldbook.views.pages import changes
-from foldbook.views.pages.explorer import equation, explorer
+from foldbook.views.pages.explorer import explorer
 from foldbook.views.pages.page import Page, record, subtitle, title
 from foldbook.views.sentences import accuracy, design
 from foldbook.views.sentences.quantities import sentences, target, titled
@@ -77,8 +78,8 @@ def _selection(page: Page, study: GroupedAnalysis, rows: list[groups.Row]) -> No
 
 
 def _method(page: Page, study: GroupedAnalysis, first: Reported) -> None:
-    every, options = list(study.groups.values()), study.options
-    untested = sum(group.test is None for group in every)
+    every, options = list(study.summaries.values()), study.options
+    untested = sum(not group.is_tested for group in every)
     page.heading("Method")
     page.say(
         "Each group is a study of its own. Its families are compared by nested cross-validation, "
@@ -94,5 +95,5 @@ def _method(page: Page, study: GroupedAnalysis, first: Reported) -> None:
         "Stability and learning curves are in results.json." * first.has_extras,
     )
     page.say(groups.WHY_LOOK)
-    page.bullets(design.dropped(every, 10))
+    page.bullets(design.dropped((group.dropped for group in every), 10))
     record(page, options, study.digest)

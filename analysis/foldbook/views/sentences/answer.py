@@ -114,17 +114,17 @@ def picked(study: Explained) -> str:
 def summary(study: Reported | GroupedAnalysis) -> list[str]:
     """For the terminal, besides the headline: what was left out, then the chief findings."""
     if isinstance(study, GroupedAnalysis):
-        every = list(study.groups.values())
+        dropped = [group.dropped for group in study.summaries.values()]
         failed = list(study.failed.items())[:MOST]
         said = [f"No model for {study.options.by} {name}: {why}" for name, why in failed]
     else:
-        every = [study]
+        dropped = [study.data.dropped]
         said = [*over_time.remarks(study), design.set_aside(study), choice.left_out(study)]
         said += [
             sentences(each.message, each.lines and f"See {_lines(study, each.lines)}.")
             for each in study.findings[:MOST]
         ]
-    return [one_line(remark) for remark in (*design.dropped(every, MOST), *said) if remark]
+    return [one_line(remark) for remark in (*design.dropped(dropped, MOST), *said) if remark]
 
 
 def _lines(study: Explained, lines: tuple[int, ...]) -> str:

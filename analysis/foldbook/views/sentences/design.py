@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from foldbook.datasets import Dropped
 from foldbook.studies.analysis import Analysis
 from foldbook.studies.plan import FEW_GROUPS, SMALL
 from foldbook.views.sentences.quantities import sentences
@@ -19,10 +20,10 @@ def rows(study: Analysis) -> str:
     return f"Of the {data.rows_read:,} rows of {source}, {len(data):,} were used."
 
 
-def dropped(studies: Iterable[Analysis], most: int) -> list[str]:
+def dropped(studies: Iterable[tuple[Dropped, ...]], most: int) -> list[str]:
     """How many rows the studies left out, for each of the commonest reasons."""
     counts: Counter[str] = Counter()
-    for each in (each for study in studies for each in study.data.dropped):
+    for each in (each for study in studies for each in study):
         counts[each.reason] += each.count
     return [f"{plural(n, 'row')} left out: {why}." for why, n in counts.most_common(most)]
 
