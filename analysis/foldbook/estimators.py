@@ -9,12 +9,12 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.model_selection import check_cv
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
+from foldbook.core.choosing import Infeasible
 from foldbook.core.curve import score_curve
 from foldbook.core.designs import as_folds, kfold
 from foldbook.core.family import Family
 from foldbook.core.fit import Fit
 from foldbook.core.rows import Array, Rows
-from foldbook.core.scoring import Infeasible
 from foldbook.errors import FoldbookError
 from foldbook.families.additive.family import Additive
 from foldbook.families.bent_line.family import BentLine

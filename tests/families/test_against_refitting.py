@@ -7,7 +7,7 @@ from numpy.testing import assert_allclose
 from sklearn.model_selection import ShuffleSplit, TimeSeriesSplit
 
 import foldbook as fb
-from foldbook.families.bent_line import best_bends
+from foldbook.families.bent_line import pairs
 
 FAMILIES = {
     "polynomial": (fb.Polynomial(range(1, 8)), oracle.polynomial),
@@ -117,7 +117,7 @@ def test_the_bound_on_pairs_rules_out_no_winner(seed, monkeypatch):
     x, y, weights = problem(seed, n=366)
     family = fb.BentLine(n_bends=2, flat=[None, None, "left", "middle"][seed % 4])
     pruned = fb.cross_validate(family, x, y, 3, weights=weights).fold_train_mse
-    monkeypatch.setattr(best_bends, "_travel", lambda table, widths: np.ones(widths.shape))
+    monkeypatch.setattr(pairs, "_inverse_lengths", lambda _, allowed, bar: allowed * np.nan)
     assert_allclose(
         pruned, fb.cross_validate(family, x, y, 3, weights=weights).fold_train_mse, rtol=1e-11
     )

@@ -6,20 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from foldbook.core.choosing import choose, feasible, rule_margin, simplest_within, standard_error
 from foldbook.core.designs import as_folds
 from foldbook.core.family import Family
 from foldbook.core.folds import Folds
 from foldbook.core.rows import Array, Rows
-from foldbook.core.scoring import (
-    CANCELLED,
-    Scorer,
-    choose,
-    feasible,
-    mse_from_residuals,
-    rule_margin,
-    simplest_within,
-    standard_error,
-)
+from foldbook.core.scoring import CANCELLED, Scorer, mse_from_residuals
 from foldbook.errors import FoldbookError
 from foldbook.prepare import Preparation
 
@@ -75,7 +67,7 @@ class Curve:
         return (
             None
             if passed.all()
-            else choose(self.family, self.candidates, errors, self.rule, self.rows)
+            else choose(self.family, self.candidates, errors, self.rule, self.rows).item()
         )
 
     def fit(self, candidate: Any = None) -> Any:
@@ -142,7 +134,7 @@ def curve_from(
     """A curve from errors of shape (folds, C)."""
     mse = fold_mse.mean(axis=0)
     kept = feasible(family, mse)
-    best = candidates.item(choose(family, candidates, fold_mse, rule, rows))
+    best = candidates.item(choose(family, candidates, fold_mse, rule, rows).item())
     train_mse, fold_mse = train_mse[:, kept], fold_mse[:, kept]
     return Curve(
         family, candidates[kept], mse[kept], standard_error(fold_mse), train_mse.mean(axis=0),

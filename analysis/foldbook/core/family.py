@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from foldbook.core.arguments import as_numbers, as_rows
+from foldbook.core.choosing import choose, feasible
 from foldbook.core.designs import kfold
 from foldbook.core.fit import Fit
 from foldbook.core.folds import WHOLE, Blocks, Folds
 from foldbook.core.rows import Array, Rows
-from foldbook.core.scoring import Scorer, choose, feasible
+from foldbook.core.scoring import Scorer
 from foldbook.core.summaries import Refits, Solution, Summary
 from foldbook.errors import FoldbookError
 from foldbook.limits import MAX_CANDIDATES
@@ -161,7 +162,7 @@ class Family(ABC):
             scorer = Scorer(self, rows, tenths.blocks, candidates)
             errors = scorer.score(*tenths.splits).validation_mse
             feasible(self, errors.mean(axis=0))
-            best = choose(self, candidates, errors, "min", rows)
+            best = choose(self, candidates, errors, "min", rows).item()
         return replace(self.fit_rows(rows, candidates.item(best)), preparation=preparation)
 
     def fit_rows(self, rows: Rows, candidate: Any) -> Fit:

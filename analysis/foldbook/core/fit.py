@@ -44,7 +44,7 @@ class Fit(ABC):
         return ""
 
     def is_determined(self, seen: Array, between: Array) -> bool:
-        """For a curve, whether its values at the distinct x `seen` fix those at other x."""
+        """For a curve, whether its values at the x `seen` fix those at other x."""
         return True
 
     def outline(self, low: float, high: float) -> Array:

@@ -46,7 +46,7 @@ class Blocks:
 
     def rows_in(self, chosen: Array) -> Array:
         """The positions of the rows in the blocks that `chosen`, shape (count,), marks."""
-        return np.flatnonzero(chosen[self.labels])
+        return chosen.take(self.labels).nonzero()[0]
 
 
 def each_in_turn(available: Array) -> Splits:
@@ -72,9 +72,19 @@ class Partition:
     def __len__(self) -> int:
         return self.blocks.count if self.listed is None else len(self.listed[0])
 
-    @property
+    @cached_property
     def splits(self) -> Splits:
         return self.listed or each_in_turn(np.ones(self.blocks.count, bool))
+
+    @cached_property
+    def inner_splits(self) -> Array:
+        """Each split's inner masks, shape (2, splits, most, blocks), padded with empty ones."""
+        each = [self.inner(train) for train in self.splits[0]]
+        most = max(len(train) for train, _ in each) or 1
+        masks = np.zeros((2, len(each), most, self.blocks.count), bool)
+        for at, (train, validate) in enumerate(each):
+            masks[:, at, : len(train)] = train, validate
+        return masks
 
     def in_batches(self, held_out: Array | None = None) -> Iterator["Partition"]:
         """The same splits (or just those that hold out these blocks), with few blocks at once."""

@@ -1,38 +1,22 @@
 """Nested cross-validation: tune inside each training set, then score on rows that it never saw."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
-from foldbook.core.curve import Curve, curve_from
+from foldbook.core.curve import Curve, curve_from, score_curve
 from foldbook.core.family import Family
 from foldbook.core.fit import Fit
-from foldbook.core.folds import Folds, Partition
+from foldbook.core.folds import WHOLE, Blocks, Folds
 from foldbook.core.model import Model, Recipe
-from foldbook.core.pinning import landmarks_of, settle
+from foldbook.core.pinning import Judge
 from foldbook.core.rows import Array, Rows
-from foldbook.core.scoring import WORST, Scorer, choose, feasible
+from foldbook.core.scoring import WORST, Scorer
+from foldbook.core.tuning import Tuned
 
-
-class Tuned(NamedTuple):
-    """Each outer split's errors, shape (splits, C), and what its inner folds make of them.
-
-    Attributes:
-        choose: For a split, the best candidate outside a mask; None if there is none.
-    """
-
-    train_mse: Array
-    validation_mse: Array
-    choose: Callable[[int, Array], int | None]
-    fit: Callable[[int, int], Fit]
-
-    @property
-    def choices(self) -> list[int]:
-        none = np.zeros(self.train_mse.shape[1], bool)
-        return [self.choose(at, none) or 0 for at in range(len(self.train_mse))]
+Pairs = Sequence[tuple[Recipe, Recipe]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +29,7 @@ class Nested:
         choices: Those candidates.
         residuals: Out-of-fold residuals, shape (repeats, n); NaN for rows never validated.
         models: The model of each outer fold, learned from its training rows alone.
+        trained: The curve's best, fitted to all the rows. None if only winning would repay the fit.
     """
 
     curve: Curve
@@ -52,6 +37,7 @@ class Nested:
     choices: Array
     residuals: Array
     models: tuple[Model, ...]
+    trained: Model | None
 
     @property
     def mse(self) -> float:
@@ -75,95 +61,83 @@ def nested_cross_validate(
     folds: Folds,
     rule: str,
     whole: Recipe,
-    by_split: Sequence[tuple[Recipe, Recipe]],
+    by_split: Pairs,
+    finer: Folds | None = None,
 ) -> Nested:
     """Plain and nested cross-validation, sharing their summaries and solutions.
 
     `whole` was learned from all the rows. Each split has two recipes from its own training rows:
-    one for the curve, on the columns that `whole` chose, and one that chose for itself.
+    one for the curve, on the columns that `whole` chose, and one that chose for itself. The curve
+    comes from the `finer` folds, if given.
     """
     shown = rows_of(whole)
     candidates, count = family.candidates(shown), len(folds.partitions[0])
     residuals = np.full((len(folds.partitions), len(shown)), np.nan)
     plain, fold_mse = np.empty((2, len(folds), len(candidates))), np.empty(len(folds))
-    choices, models = np.empty(len(folds), int), {}
-    for repeat, partition in enumerate(folds.partitions):
-        first, recipes = repeat * count, by_split[repeat * count : (repeat + 1) * count]
-        for key, recipe in {each.key: each for pair in recipes for each in pair}.items():
-            rows = shown if key == whole.key else rows_of(recipe)
-            wanted = np.array([[each.key == key for each in pair] for pair in recipes])
-            splits = np.flatnonzero(wanted.any(axis=1))
-            scorer = Scorer(family, rows, partition.blocks, candidates)
-            tuned = tune(scorer, partition, splits, rule)
-            marks = landmarks_of(family, rows)
-            for at, split in enumerate(splits.tolist()):
-                if wanted[split, 0]:
-                    plain[:, first + split] = tuned.train_mse[at], tuned.validation_mse[at]
-                if wanted[split, 1]:
-                    train, validate = (masks[split] for masks in partition.splits)
-                    choice, model, _ = settle(
-                        family,
-                        recipes[split][1],
-                        partial(_rows_in, rows, partition, train),
-                        partial(tuned.choose, at),
-                        partial(tuned.fit, at),
-                        len(candidates),
-                        None
-                        if marks is None
-                        else rows.take(marks[train[partition.blocks.labels[marks]]]),
-                    )
-                    part = rows.take(held := partition.blocks.rows_in(validate)).in_units
-                    with np.errstate(over="ignore", invalid="ignore"):
-                        residuals[repeat, held] = missed = part.y - model.at(part.predictors)
-                        mse = np.average(missed**2, weights=part.weights)
-                    fold_mse[first + split] = np.fmin(mse, WORST)
-                    choices[first + split], models[first + split] = choice, model
+    choices, models, fit_whole = np.empty(len(folds), int), {}, None
+    for repeat, recipe, splits, (for_curve, for_model) in _sharing_rows(by_split, count):
+        partition, places = folds.partitions[repeat], repeat * count + splits
+        rows = shown if recipe.key == whole.key else rows_of(recipe)
+        # The fit to all rows comes almost free, unless the folds make do with a briefer search.
+        free = rows is shown and repeat == 0 and not family.refits and family.effort == 1
+        tuned = Tuned(
+            Scorer(family, rows, partition.blocks, candidates), partition, splits, rule, free
+        )
+        fit_whole = partial(tuned.scored.fit, -1) if free else fit_whole
+        plain[:, places[for_curve]] = tuned.train_mse[for_curve], tuned.validation_mse[for_curve]
+        judge = Judge(family, rows, partition.blocks, tuned.outer[0])
+        for at in for_model.nonzero()[0].tolist():
+            split, held = places.item(at), partition.blocks.rows_in(tuned.outer[1, at])
+            choices[split], models[split], _ = judge.settle(
+                at, by_split[split][1], partial(tuned.best_but, at), partial(tuned.scored.fit, at)
+            )
+            residuals[repeat, held], fold_mse[split] = _misses(models[split], rows.take(held))
     shares = folds.shares(shown.weights)
-    curve = curve_from(family, shown, candidates, plain[0], plain[1] * shares, rule)
+    if finer:
+        curve = score_curve(family, shown, finer, rule)
+    else:
+        curve = curve_from(family, shown, candidates, plain[0], plain[1] * shares, rule)
+    trained = None
+    if fit_whole or family.accepts == "curve":
+        curve, trained = refit(curve, whole, shown, fit_whole)
     in_order = tuple(models[split] for split in range(len(folds)))
-    return Nested(curve, fold_mse * shares[:, 0], candidates[choices], residuals, in_order)
+    return Nested(curve, fold_mse * shares[:, 0], candidates[choices], residuals, in_order, trained)
 
 
-def _rows_in(rows: Rows, partition: Partition, blocks: Array) -> Rows:
-    return rows.take(partition.blocks.rows_in(blocks))
+def _sharing_rows(by_split: Pairs, count: int) -> Iterator[tuple[int, Recipe, Array, Array]]:
+    """Each repeat and distinct recipe, its splits, and in which of its two roles each has it."""
+    for first in range(0, len(by_split), count):
+        pairs = by_split[first : first + count]
+        keys = [(one.key, other.key) for one, other in pairs]
+        for key, recipe in dict(zip(sum(keys, ()), sum(pairs, ()), strict=True)).items():
+            roles = np.array([(one == key, other == key) for one, other in keys])
+            splits = np.flatnonzero(roles.any(axis=1))
+            yield first // count, recipe, splits, roles[splits].T
 
 
-def tune(scorer: Scorer, partition: Partition, splits: Array, rule: str) -> Tuned:
-    """Choose a candidate for each of these outer splits from its own inner folds."""
-    family, candidates = scorer.family, scorer.candidates
-    outer = tuple(masks[splits] for masks in partition.splits)
-    inner = [partition.inner(train) for train in outer[0]] if len(candidates) > 1 else []
-    inner = [(train[train.any(axis=1)], held[train.any(axis=1)]) for train, held in inner]
-    scored = scorer.score(*np.concatenate([outer, *inner], axis=1), exact_train=len(splits))
-    ends = np.cumsum([len(splits)] + [len(train) for train, _ in inner])
-
-    def best(at: int, passed: Array) -> int | None:
-        fitted = feasible(family, scored.train_mse[at]) & ~passed
-        if not fitted.any():
-            return None
-        errors = scored.validation_mse[ends[at] : ends[at + 1]] if inner else np.empty((0, 1))
-        if len(errors) and partition.blocks.count == len(scorer.rows):
-            shares = inner[at][1] @ scorer.weights  # As in `Folds.shares`.
-            errors = errors * (shares / shares.mean())[:, None]
-        errors = np.where(fitted, errors, np.nan)
-        errors = errors[~np.isnan(errors).all(axis=1)]
-        if len(errors) and not np.isnan(errors.sum(axis=0)).all():
-            return choose(family, candidates, errors, rule, scorer.rows)
-        return int(np.where(fitted, family.complexity(candidates), np.inf).argmin())
-
-    return Tuned(scored.train_mse[: ends[0]], scored.validation_mse[: ends[0]], best, scored.fit)
+@np.errstate(over="ignore", invalid="ignore")
+def _misses(model: Model, rows: Rows) -> tuple[Array, float]:
+    missed = rows.in_units.y - model.at(rows.predictors)
+    return missed, min(WORST, rows.mean(missed * missed))
 
 
-def refit(curve: Curve, recipe: Recipe, rows: Rows) -> tuple[Curve, Model]:
-    """The curve's best candidate that these rows pin down, fitted to them."""
-    family, candidates, marks = curve.family, curve.candidates, landmarks_of(curve.family, rows)
+def refit(
+    curve: Curve, recipe: Recipe, rows: Rows, solved: Callable[[int], Fit] | None = None
+) -> tuple[Curve, Model]:
+    """The curve's best candidate that these rows pin down, fitted to them.
 
-    def best(passed: Array) -> int | None:
+    `solved` gives the fit of any of the family's candidates, if they are at hand.
+    """
+    family, candidates = curve.family, curve.candidates
+
+    def best(passed: list[int]) -> int | None:
         return curve.best_but(np.array([*curve.passed_over, *candidates[passed]]))
 
     def fit(at: int) -> Fit:
-        return family.fit_rows(rows, candidates.item(at))
+        if solved is None:
+            return family.fit_rows(rows, candidates.item(at))
+        return solved(family.candidates(rows).tolist().index(candidates.item(at)))
 
-    landmarks = None if marks is None else rows.take(marks)
-    at, model, passed = settle(family, recipe, lambda: rows, best, fit, len(candidates), landmarks)
-    return replace(curve, best=candidates.item(at), passed_over=candidates[passed]), model
+    judge = Judge(family, rows, Blocks.single(len(rows)), WHOLE)
+    at, model, passed = judge.settle(0, recipe, best, fit)
+    return replace(curve, best=candidates.item(at), passed_over=candidates[sorted(passed)]), model

@@ -7,8 +7,9 @@ import numpy as np
 
 from foldbook.core.family import Family
 from foldbook.core.fit import Fit
+from foldbook.core.folds import Blocks
 from foldbook.core.model import Model, Recipe
-from foldbook.core.rows import Array, Rows
+from foldbook.core.rows import Array, Rows, some_of
 
 # How far a curve may leave the range of y, as a share of that range.
 LEEWAY = 0.24
@@ -17,65 +18,73 @@ SAMPLE, EXTREMES = 2_000, 50
 _ACROSS = (1 - np.cos(np.linspace(0, np.pi, 120))) / 2
 
 
-def settle(
-    family: Family,
-    recipe: Recipe,
-    fitted_to: Callable[[], Rows],
-    choose: Callable[[Array], int | None],
-    fit: Callable[[int], Fit],
-    count: int,
-    landmarks: Rows | None,
-) -> tuple[int, Model, Array]:
-    """The best candidate that the rows pin down, its model, and a mask of those passed over.
+class Judge:
+    """Makes models for training sets, given as masks (S, B), from the fits that they pin down."""
 
-    `choose` gives the best position outside such a mask, if any is left. If none is pinned down,
-    the simplest is held to the range of y.
-    """
-    passed, tried = np.zeros(count, bool), {}
-    while (best := choose(passed)) is not None:
-        tried[best] = model = recipe.model(family.name, _continued(fit(best), landmarks), fitted_to)
-        if landmarks is None or _is_pinned(model, landmarks):
-            return best, model, passed
-        passed[best] = True
-    best = min(tried, key=lambda at: len(tried[at].terms()))
-    assert landmarks is not None
-    passed[best], target = False, tried[best].target
-    low, high = target.bounded(_limits(landmarks)).tolist()
-    return best, replace(tried[best], target=replace(target, bounds=(low, high))), passed
+    def __init__(self, family: Family, rows: Rows, blocks: Blocks, train: Array) -> None:
+        self.family, self.rows, self.blocks, self.train = family, rows, blocks, train
+        if family.accepts != "curve":
+            return
+        marks = _landmarks(rows)
+        self.marked, self.used = rows.take(marks), train[:, blocks.labels[marks]]
+        values = np.where(self.used, [self.marked.x[None], self.marked.in_units.y[None]], np.nan)
+        low, high = np.fmin.reduce(values, axis=2), np.fmax.reduce(values, axis=2)
+        self.across = low[0, :, None] + (high - low)[0, :, None] * _ACROSS
+        leeway = LEEWAY * (high - low)[1]
+        self.limits = np.array([low[1] - leeway, high[1] + leeway]).T
+        self.centres = self.used @ self.marked.predictors / self.used.sum(axis=1, keepdims=True)
+
+    def settle(
+        self,
+        at: int,
+        recipe: Recipe,
+        choose: Callable[[list[int]], int | None],
+        fit: Callable[[int], Fit],
+    ) -> tuple[int, Model, list[int]]:
+        """For one set: the best candidate that it pins down, its model, and those passed over.
+
+        `choose` gives the best position but for those listed, if any is left. If none is pinned
+        down, the simplest is held to the range of y.
+        """
+
+        def fitted_to() -> Rows:
+            return self.rows.take(self.blocks.rows_in(self.train[at]))
+
+        tried: dict[int, Model] = {}
+        while (best := choose([*tried])) is not None:
+            model = recipe.model(self.family.name, self._continued(at, fit(best)), fitted_to)
+            if self.family.accepts != "curve" or self._is_pinned(at, model):
+                return best, model, [*tried]
+            tried[best] = model
+        best = min(tried, key=lambda position: len(tried[position].terms()))
+        model = tried.pop(best)
+        low, high = model.target.bounded(self.limits[at]).tolist()
+        return best, replace(model, target=replace(model.target, bounds=(low, high))), [*tried]
+
+    def _continued(self, at: int, fit: Fit) -> Fit:
+        """Straight beyond the data, unless the curve is a law that the rows obey exactly."""
+        if (straight := fit.continued()) is fit or self.family.accepts != "curve":
+            return fit
+        misses = (self.marked.y - fit.at(self.marked.predictors))[self.used[at]]
+        return fit if self.marked.is_exact(misses @ misses / len(misses)) else straight
+
+    def _is_pinned(self, at: int, model: Model) -> bool:
+        across, (low, high) = self.across[at], self.limits[at].tolist()
+        between = np.concatenate([across, model.fit.outline(across[0], across[-1])])
+        if not model.fit.is_determined(self.marked.x[self.used[at]], between):
+            return False
+        predictors = self.centres[at, None].repeat(len(between), axis=0)
+        predictors[:, 0] = between
+        curve = model.at(predictors)
+        return bool(low <= curve.min() and curve.max() <= high)
 
 
-def landmarks_of(family: Family, rows: Rows) -> Array | None:
-    """Positions of enough rows to judge a curve by. None if the family is not a curve."""
-    if family.accepts != "curve":
-        return None
+def _landmarks(rows: Rows) -> Array:
+    """Positions of enough rows to judge a curve by."""
+    sample = some_of(np.arange(len(rows)), SAMPLE)
     if len(rows) <= SAMPLE:
-        return np.arange(len(rows))
+        return sample
     ends = [EXTREMES, len(rows) - EXTREMES]
     orders = (np.argpartition(values, ends) for values in (rows.x, rows.y))
     extremes = [part for order in orders for part in (order[:EXTREMES], order[-EXTREMES:])]
-    return np.union1d(np.arange(0, len(rows), len(rows) // SAMPLE), extremes)
-
-
-def _continued(fit: Fit, rows: Rows | None) -> Fit:
-    """Straight beyond the data, unless the curve is a law that the rows obey exactly."""
-    if (straight := fit.continued()) is fit or rows is None:
-        return fit
-    return fit if rows.is_exact(np.mean((rows.y - fit.at(rows.predictors)) ** 2)) else straight
-
-
-def _is_pinned(model: Model, rows: Rows) -> bool:
-    seen = np.unique(rows.x)
-    between = np.concatenate(
-        [seen[0] + (seen[-1] - seen[0]) * _ACROSS, model.fit.outline(seen[0], seen[-1])]
-    )
-    if not model.fit.is_determined(seen, between):
-        return False
-    predictors = np.zeros((len(between), 1)) + rows.predictors.mean(axis=0)
-    predictors[:, 0] = between
-    curve, (low, high) = model.at(predictors), _limits(rows)
-    return bool(low <= curve.min() and curve.max() <= high)
-
-
-def _limits(rows: Rows) -> Array:
-    y = rows.in_units.y
-    return np.array([y.min(), y.max()]) + LEEWAY * np.ptp(y) * np.array([-1, 1])
+    return np.union1d(sample, extremes)

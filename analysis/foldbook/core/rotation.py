@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from foldbook.core.choosing import choose, feasible
 from foldbook.core.designs import as_folds, train_validate_test_split
 from foldbook.core.family import Family
 from foldbook.core.folds import MAX_BLOCKS, Blocks
-from foldbook.core.nested import tune
 from foldbook.core.rows import Array, Rows
-from foldbook.core.scoring import Scorer, choose, feasible
+from foldbook.core.scoring import Scorer
+from foldbook.core.tuning import Tuned
 from foldbook.errors import FoldbookError
 
 
@@ -84,8 +85,8 @@ def rotate(
         pairs = np.array([*permutations(range(folds_in), 2)])
         test, validate = np.eye(folds_in, dtype=bool)[pairs.T]
         errors.append(_three_errors(scorer, validate, test))
-        tuned = tune(scorer, partition, np.arange(folds_in), rule)
-        choices += tuned.choices
+        tuned = Tuned(scorer, partition, np.arange(folds_in), rule)
+        choices += tuned.choices.tolist()
         choice_mse += tuned.validation_mse[np.arange(folds_in), tuned.choices].tolist()
     return _three_way(family, rows, np.concatenate(errors, axis=1), choices, choice_mse)
 
@@ -113,7 +114,7 @@ def train_validate_test(
         parts.append(_three_errors(scorer, validate, test))
     errors = np.concatenate(parts, axis=1)
     feasible(family, errors[1].mean(axis=0))
-    choices = [choose(family, candidates, mse[None], "min", rows) for mse in errors[1]]
+    choices = choose(family, candidates, errors[1, :, None], "min", rows).tolist()
     return _three_way(family, rows, errors, choices, errors[2, np.arange(repeats), choices])
 
 

@@ -15,6 +15,7 @@ Array = NDArray[Any]
 
 # Pieces of about this many numbers stay in the processor's cache.
 CACHED_NUMBERS = 1 << 16
+_ONE = np.ones(1).tobytes()
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,15 @@ class Rows:
     @property
     def row_weights(self) -> Array:
         """The weights, as ones when there are none."""
-        return np.broadcast_to(1.0, len(self)) if self.weights is None else self.weights
+        if self.weights is None:
+            return np.ndarray(len(self.y), float, _ONE, strides=0)
+        return self.weights
+
+    def mean(self, values: Array) -> float:
+        """The weighted mean of a value for each row."""
+        if self.weights is None:
+            return float(values.sum()) / len(values)
+        return float(self.weights @ values / self.weights.sum())
 
     @cached_property
     def rounding_mse(self) -> float:

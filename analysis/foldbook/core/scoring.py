@@ -1,4 +1,4 @@
-"""Errors of every candidate on any splits of the same blocks, and the choice that they make."""
+"""Errors of every candidate on any splits of the same blocks."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,6 @@ from foldbook.core.fit import Fit
 from foldbook.core.folds import Blocks
 from foldbook.core.rows import Array, Rows, pieces, some_of
 from foldbook.core.summaries import Solution, Tunable
-from foldbook.errors import FoldbookError
 
 # A sum this much smaller than its terms has lost too many digits, and is redone from residuals.
 CANCELLED = 1e-6
@@ -16,7 +15,6 @@ WORST = 1e300
 NUMBERS_AT_ONCE = 1 << 22
 # Off the linear scale, a curve's errors come from at most this many rows of each split.
 SAMPLE = 5_000
-RULES = ("min", "one-se")
 
 
 @dataclass(frozen=True)
@@ -155,48 +153,3 @@ def mse_from_residuals(solution: Solution, index: int, rows: Rows, wanted: Array
         part = rows.take(piece)
         total += part.row_weights @ solution.residuals(index, part, candidates) ** 2
     return total / rows.row_weights.sum()
-
-
-def choose(family: Tunable, candidates: Array, fold_mse: Array, rule: str, rows: Rows) -> int:
-    """The position of the chosen candidate, given errors of shape (folds, C), NaN if unfitted."""
-    mse, complexity = fold_mse.mean(axis=0), family.complexity(candidates)
-    # Two searched parameters, as in a bend, pay the price of the modified BIC for change points.
-    price = 1 + 3 * np.log(len(rows)) / len(rows)
-    lowest = int(np.nanargmin(mse * price ** (complexity / 2) if family.cautious else mse))
-    margin = rule_margin(rule, standard_error(fold_mse[:, lowest]))
-    if family.cautious:
-        margin = np.maximum(margin, standard_error(fold_mse - fold_mse[:, [lowest]]))
-        mse = np.where(complexity <= complexity[lowest], mse, np.nan)
-    return simplest_within(mse, margin + rows.in_units.rounding_mse, complexity)
-
-
-def rule_margin(rule: str, standard_error: Array) -> Array:
-    """How far above the lowest error the rule will go for a simpler candidate."""
-    if rule not in RULES:
-        raise FoldbookError(f"rule must be 'min' or 'one-se', not {rule!r}.")
-    return standard_error * (rule == "one-se")
-
-
-def simplest_within(mse: Array, margin: Array | float, complexity: Array) -> int:
-    """The simplest candidate within a margin of the lowest error; among equals, the better."""
-    close = np.flatnonzero(mse <= np.nanmin(mse) * (1 + 1e-11) + margin)
-    return int(close[np.lexsort((mse[close], complexity[close]))[0]])
-
-
-def standard_error(fold_values: Array) -> Array:
-    """The usual standard error of a mean over folds, along the first axis."""
-    count = len(fold_values)
-    centred = fold_values - fold_values.sum(axis=0) / count
-    return np.hypot.reduce(centred, axis=0, initial=0) / np.sqrt(max(1, count * (count - 1)))
-
-
-class Infeasible(FoldbookError):
-    """No candidate of a family can be fitted in every fold."""
-
-
-def feasible(family: Tunable, mse: Array) -> Array:
-    """Which candidates have an error; there must be one."""
-    kept = np.isfinite(mse)
-    if not kept.any():
-        raise Infeasible(f"No {family.name} candidate fits every fold: {family.requirement}.")
-    return kept

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from foldbook.core import Array, Blocks, Curve, Family, Fit, Folds, Rows, each_in_turn, score_curve
-from foldbook.core.scoring import Infeasible, Scorer
+from foldbook.core.choosing import Infeasible
+from foldbook.core.scoring import Scorer
 
 
 @dataclass(frozen=True, eq=False)

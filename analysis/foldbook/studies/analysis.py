@@ -72,9 +72,9 @@ class Analysis:
     def run(cls, data: Dataset, rivals: Mapping[str, Any] | None = None) -> Self:
         plan = make_plan(data)
         selection = select(recipes := Recipes(data, plan), rivals or {})
-        curve = selection.families[selection.comparison.chosen].curve
-        recipe = recipes.trained(curve.family)
-        _, trained = refit(curve, recipe, curve.rows)
+        nested = selection.families[selection.comparison.chosen]
+        curve, recipe = nested.curve, recipes.trained(nested.curve.family)
+        trained = nested.trained or refit(curve, recipe, curve.rows)[1]
         if len(plan.test) == 0:
             return cls(data, plan, recipes, selection, trained, None)
         held = recipes.rows(recipe, plan.test).in_units

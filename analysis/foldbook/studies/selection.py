@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 
 from foldbook import registry
-from foldbook.core import MAX_REFITS, Family, Infeasible, Nested, nested_cross_validate, score_curve
-from foldbook.core.nested import refit
+from foldbook.core import MAX_REFITS, Family, Infeasible, Nested, nested_cross_validate
 from foldbook.errors import FoldbookError
 from foldbook.inference.comparison import Comparison, compare, outdone_by
 from foldbook.prepare.target import Target
@@ -61,16 +60,15 @@ def select(recipes: Recipes, rivals: Mapping[str, Any]) -> Selection:
             continue
         log.info("Cross-validating: %s", name)
         try:
-            nested = nested_cross_validate(
-                family, recipes.training_rows, plan.outer_folds, options.rule, *recipes.of(family)
+            finer = plan.folds if plan.outer_k != plan.k and not family.refits else None
+            families[name] = nested_cross_validate(
+                family,
+                recipes.training_rows,
+                plan.outer_folds,
+                options.rule,
+                *recipes.of(family),
+                finer,
             )
-            if plan.outer_k != plan.k and not family.refits:
-                curve = score_curve(family, nested.curve.rows, plan.folds, options.rule)
-                nested = replace(nested, curve=curve)
-            if family.accepts == "curve":
-                curve, _ = refit(nested.curve, recipes.trained(family), nested.curve.rows)
-                nested = replace(nested, curve=curve)
-            families[name] = nested
         except Infeasible:
             left_out[name] = f"in some fold, {family.requirement}"
     reasons = {name: wanted[name].redundancy(each.curve.rows) for name, each in families.items()}

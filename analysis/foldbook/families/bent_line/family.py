@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from foldbook.core import Curve, Family, Finding, Parameter, as_count, as_grid, score_curve
+from foldbook.core.choosing import Infeasible
 from foldbook.core.folds import Blocks, Folds
 from foldbook.core.rows import Array, Rows, typical
-from foldbook.core.scoring import Infeasible
 from foldbook.core.summaries import Summary
 from foldbook.errors import FoldbookError
 from foldbook.families.bent_line.fit import BentFit

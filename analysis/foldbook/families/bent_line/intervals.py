@@ -205,9 +205,11 @@ def straightness_p_value(
 
     spread = np.sqrt((scores**2).sum(axis=0))
     scale = ratio(1.0, spread, (products.uu > products.tiny)[0] & (spread > 0))
-    signs = 1.0 - 2 * np.random.RandomState(seed).randint(2, size=(DRAWS, count), dtype=bool)
-    drawn = np.abs(signs @ (scores * scale)).max(axis=1)
     observed = np.abs(products.ur[0] * scale).max()
     # Hoeffding's bound on sums of signs reaches below what the draws can resolve.
-    bound = 2 * len(knots) * np.exp(-(observed**2) / 2)
-    return float(min((1 + (drawn >= observed).sum()) / (1 + DRAWS), max(bound, 1e-12)))
+    bound = max(float(2 * len(knots) * np.exp(-(observed**2) / 2)), 1e-12)
+    if bound <= 1 / (1 + DRAWS):
+        return bound
+    signs = 1.0 - 2 * np.random.RandomState(seed).randint(2, size=(DRAWS, count), dtype=bool)
+    drawn = np.abs(signs @ (scores * scale)).max(axis=1)
+    return min(float(1 + (drawn >= observed).sum()) / (1 + DRAWS), bound)

@@ -5,11 +5,12 @@ from itertools import combinations
 import numpy as np
 
 from foldbook.core import Array, pieces
-from foldbook.families.bent_line.best_bends import Grid, Located, best_bend, best_pair
+from foldbook.families.bent_line.best_bends import FIRST_CUT, Grid, Intervals, Located, best_bend
+from foldbook.families.bent_line.pairs import best_pair
 from foldbook.families.bent_line.space import Space
 
 # Up to this many distinct x, a move tries every pair of intervals, so two bends are exact.
-EXACT_LIMIT = 400
+EXACT_LIMIT = FIRST_CUT
 # Beyond it, a move tries this many spread intervals, and others near the ends and the bends.
 SPREAD = 96
 STARTS, FINALISTS, MAX_ROUNDS = 12, 4, 40
@@ -21,13 +22,15 @@ MANY = 2_000
 def locate(space: Space, grid: Grid, most: int) -> dict[int, Located]:
     """The best 1, 2, … `most` bends for every set. Each search starts from the one before."""
     sets = np.arange(len(grid.counts))
-    found = {1: best_bend(space, grid)}
-    for k in range(2, most + 1):
-        if k == 2:
-            start = _move(space, grid, sets, found[1], [])
-            found[2] = _improve(space, grid, sets, start, grid.counts > EXACT_LIMIT, MAX_ROUNDS)
-        else:
-            found[k] = _from_many_starts(space, grid, found[k - 1])
+    one, tried = best_bend(space, grid)
+    found = {1: one}
+    if most > 1 and grid.counts.max() <= EXACT_LIMIT:
+        found[2] = _best_pair(space, grid, sets, tried, one.ranks[:, :0])
+    elif most > 1:
+        start = _move(space, grid, sets, one, [])
+        found[2] = _improve(space, grid, sets, start, grid.counts > EXACT_LIMIT, MAX_ROUNDS)
+    for k in range(3, most + 1):
+        found[k] = _from_many_starts(space, grid, found[k - 1])
     return found
 
 
@@ -41,7 +44,8 @@ def _from_many_starts(space: Space, grid: Grid, fewer: Located) -> Located:
     stages = ((3 * FINALISTS, 1), (FINALISTS, MAX_ROUNDS), (1, 0))
     if _is_brief(grid):
         places, stages = (3 if held == 1 else 1), ((2, 1), (1, MAX_ROUNDS), (1, 0))
-    spread = np.linspace(grid.least - 1, grid.counts - grid.least - 1, places, axis=1).astype(int)
+    last = np.maximum(grid.counts - grid.least - 1, 0)
+    spread = np.linspace(grid.least - 1, last, places, axis=1).astype(int)
     ranks = np.hstack([fewer.ranks, spread])
     bends = np.hstack([fewer.bends, grid.at(sets, spread)])
     starts = np.array(list(combinations(range(ranks.shape[1]), held)))
@@ -124,15 +128,23 @@ def _tried(counts: Array, bends: Array, least: int, few: bool) -> Array:
 def _add_pair(
     space: Space, grid: Grid, sets: Array, ranks: Array, bends: Array, bend_ranks: Array
 ) -> Located:
-    own, knots = space.take(sets), grid.at(sets, ranks)
-    allowed = (ranks >= grid.least - 1) & (ranks < grid.counts[sets, None] - grid.least)
-    allowed &= (np.abs(ranks[:, :, None] - bend_ranks[:, None]) >= grid.least).all(axis=2)
-    allowed &= (np.diff(np.sort(bend_ranks), axis=1) >= grid.least).all(axis=1, keepdims=True)
-    first, gain = own.hinges(np.hstack([knots, bends])), np.zeros(len(sets))
+    own = space.take(sets)
+    hinges, gain = own.hinges(np.hstack([grid.at(sets, ranks), bends])), np.zeros(len(sets))
     for _ in range(bends.shape[1]):
-        first, held_gain = first.given_last()
+        hinges, held_gain = hinges.given_last()
         gain += held_gain
-    second = own.hinges(knots, order=1) if space.flat == "middle" else first
-    pair = best_pair(first, second, ranks, grid.at(sets, ranks + 1) - knots, allowed, grid.least)
+    pair = _best_pair(own, grid, sets, Intervals.of(grid, sets, ranks, hinges), bend_ranks)
     bends, ranks = np.hstack([bends, pair.bends]), np.hstack([bend_ranks, pair.ranks])
     return Located(np.sort(bends), np.sort(ranks), gain + pair.gain)
+
+
+def _best_pair(space: Space, grid: Grid, sets: Array, first: Intervals, held: Array) -> Located:
+    """Among these intervals, leaving enough x at both ends and beside the ranks `held`."""
+    ranks, second = first.ranks, first
+    allowed = (ranks >= grid.least - 1) & (ranks < grid.counts[sets, None] - grid.least)
+    for rank in held.T:
+        allowed &= np.abs(ranks - rank[:, None]) >= grid.least
+    allowed[(np.diff(np.sort(held)) < grid.least).any(axis=1)] = False
+    if space.flat == "middle":
+        second = Intervals.of(grid, sets, ranks, space.hinges(first.hinges.spans[0], order=1))
+    return best_pair(first, second, allowed, grid.least)

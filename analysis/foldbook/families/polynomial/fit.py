@@ -75,7 +75,7 @@ class PolynomialFit(LeastSquaresFit):
 
     def is_determined(self, seen: Array, between: Array) -> bool:
         """Repeats of an x show nothing of the shape beside it, so each distinct x counts once."""
-        if self.degree < 2 or len(seen) <= self.degree:
+        if self.degree < 2 or len(seen := np.unique(seen)) <= self.degree:
             return self.degree < 2
         at_seen, at_others = (self.design(x[:, None]) for x in (seen, between))
         with np.errstate(all="ignore"):

@@ -11,11 +11,11 @@ import numpy as np
 
 from foldbook import api, bundled
 from foldbook.api import Study
+from foldbook.core.choosing import Infeasible
 from foldbook.core.curve import cross_validate
 from foldbook.core.designs import kfold
 from foldbook.core.folds import Folds
 from foldbook.core.rows import Array
-from foldbook.core.scoring import Infeasible
 from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
 from foldbook.families.bent_line.family import BentLine

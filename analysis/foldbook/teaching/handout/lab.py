@@ -9,10 +9,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from foldbook.api import Study
+from foldbook.core.choosing import standard_error
 from foldbook.core.curve import Curve, cross_validate
 from foldbook.core.folds import Folds
 from foldbook.core.rows import Array
-from foldbook.core.scoring import standard_error
 from foldbook.datasets import Column
 from foldbook.errors import FoldbookError
 from foldbook.families.polynomial.family import Polynomial
@@ -104,7 +104,7 @@ class Lab:
     def standard_errors(self) -> list[float]:
         """Of the nested MSE of each of the `pair`, and of their difference."""
         first, second = (self.study.families[name].squared_errors for name in self.pair)
-        return [float(standard_error(each)) for each in (first, second, first - second)]
+        return standard_error(np.column_stack([first, second, first - second])).tolist()
 
     @cached_property
     def rmse(self) -> list[float]:

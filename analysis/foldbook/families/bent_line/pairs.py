@@ -1,0 +1,177 @@
+"""The best pair of bends among given intervals, exactly.
+
+One matrix product rules out nearly every cell, or pair of intervals. The rest are solved in
+closed form.
+"""
+
+import numpy as np
+
+from foldbook.core import Array, pieces, ratio
+from foldbook.families.bent_line.best_bends import Intervals, Located
+from foldbook.families.bent_line.hinges import Hinges, Products
+
+STRIP, ASCENTS = 44, 3
+
+
+def best_pair(first: Intervals, second: Intervals, allowed: Array, least: int) -> Located:
+    """The left bend comes from `first` and the right one from `second`, at the same knots.
+
+    The two intervals must both be `allowed`, and at least `least` ranks apart.
+    """
+    ranks, knots = first.ranks, first.hinges.spans[0]
+    found = Located(knots[:, :2].copy(), ranks[:, :2].copy(), np.full(len(ranks), -np.inf))
+    promising = _promising(first, second, allowed, least)
+    for piece in pieces(promising.shape[1], numbers=4096):
+        left, right = cells = promising[:, piece]
+        one, two = first.pick(left), second.pick(right)
+        offsets, gain = _solve_cells(
+            one.products, two.products, one.hinges.cross(two.hinges), one.widths, two.widths
+        )
+        sets = left // ranks.shape[1]
+        np.maximum.at(found.gain, sets, gain)
+        won = (gain == found.gain[sets]).nonzero()[0]
+        found.bends[sets[won]] = (knots.take(cells[:, won]) + offsets[:, won]).T
+        found.ranks[sets[won]] = ranks.take(cells[:, won]).T
+    return found
+
+
+def _promising(first: Intervals, second: Intervals, allowed: Array, least: int) -> Array:
+    """The cells that could beat a good pair of knots, as flat positions of shape (2, cells).
+
+    Hinges u and u′ gain more than g when M(w, w′) = g w·w′ − (w·r)(w′·r) is not positive on their
+    plane, that is, when their correlation under M reaches ±1. Inside a cell each hinge is a blend
+    of those at its corners, so there the correlation is at most that at some corner, once each
+    knot's length is taken as the least that a blend beside it can have.
+    """
+    ranks, (count, m) = first.ranks, allowed.shape
+    tables = first.products, second.products
+    left, right = _factors(first.hinges, second.hinges)
+    bar = _good_gain((left, right), tables, ranks, allowed, least) * (1 - 1e-7)
+    scale = _inverse_lengths(first, allowed, bar)
+    other_scale = scale if second is first else _inverse_lengths(second, allowed, bar)
+    left[:, :-1] *= (bar * scale)[:, None]
+    right[:, :-1] *= other_scale[:, None]
+    left[:, -1], right[:, -1] = -tables[0].ur * scale, tables[1].ur * other_scale
+
+    corners, later = [], ~np.tri(STRIP, m, dtype=bool)
+    for at in range(0, m - 1, STRIP):
+        in_order = later[: m - at, : m - at].copy()
+        for sets in pieces(count, in_order.size):
+            correlation = left[sets, :, at : at + STRIP].mT @ right[sets, :, at:]
+            ruled_out = np.abs(correlation, out=correlation) < 1  # NaN rules nothing out.
+            own, i, j = np.unravel_index(
+                (in_order > ruled_out).ravel().nonzero()[0], ruled_out.shape
+            )
+            corners.append((own + sets.start) * m + at + np.array([i, j]))
+    one, two = np.concatenate(corners, axis=1)
+    # A knot ends one interval and starts another. The last knot of a set starts none.
+    apart = ranks.take(two) - ranks.take(one) >= least - 1
+    one, two = (
+        (one[apart] - [[0], [0], [1], [1]]).ravel(),
+        (two[apart] - [[0], [1], [0], [1]]).ravel(),
+    )
+    valid = allowed.take(one) & allowed.take(two) & (ranks.take(two) - ranks.take(one) >= least)
+    cells = np.sort(one[valid] * allowed.size + two[valid])
+    return np.array(np.divmod(cells[np.diff(cells, prepend=-1) > 0], allowed.size))
+
+
+def _factors(first: Hinges, second: Hinges) -> tuple[Array, Array]:
+    """Arrays (S, r, m) whose products give u·u′ for a left knot and a right one; row r is spare."""
+    knots, sides, _, own_first, own_second = first.spans
+    _, other_sides, _, other_first, other_second = second.spans
+    knots = knots - knots[:, knots.shape[1] // 2, None]
+    rightward, leftward, spare = sides > 0, other_sides < 0, np.zeros(knots.shape)
+    left = [rightward, -knots * rightward, own_second - knots * own_first, own_first]
+    right = [other_second + knots * other_first, other_first, leftward, knots * leftward]
+    return np.stack([*left, *-first.u, spare], axis=1), np.stack([*right, *second.u, spare], axis=1)
+
+
+def _good_gain(
+    factors: tuple[Array, Array],
+    tables: tuple[Products, Products],
+    ranks: Array,
+    allowed: Array,
+    least: int,
+) -> Array:
+    """A gain, shape (S, 1), that some pair of knots reaches. Each moves in turn to its best."""
+    sets, best = np.arange(len(ranks)), np.zeros(len(ranks))
+    inverses = [ratio(1.0, table.uu, allowed & (table.uu > table.tiny)) for table in tables]
+    for start in (0, 1):
+        held = (tables[start].ur ** 2 * inverses[start]).argmax(axis=1)
+        for step in range(start, start + ASCENTS):
+            side, other = step % 2, 1 - step % 2
+            inverse, pull = inverses[side][sets, held, None], tables[side].ur[sets, held, None]
+            cross = (factors[side][sets, None, :, held] @ factors[other])[:, 0]
+            share = 1 - cross**2 * inverse * inverses[other]
+            added = (tables[other].ur - cross * (pull * inverse)) ** 2 * inverses[other]
+            gap = ranks[sets, held, None] - ranks if side else ranks - ranks[sets, held, None]
+            added *= (gap >= least) / np.maximum(share, 1e-6)
+            held = added.argmax(axis=1)
+            found = (inverse[:, 0] > 0) & (added[sets, held] > 0)
+            best = np.maximum(best, found * ((pull**2 * inverse)[:, 0] + added[sets, held]))
+    return best[:, None]
+
+
+@np.errstate(invalid="ignore", divide="ignore")
+def _inverse_lengths(intervals: Intervals, allowed: Array, bar: Array) -> Array:
+    """For each knot, one over that least length: NaN if there is none, 0 if no bend may be near."""
+    table, widths = intervals.products, intervals.widths
+    pull = table.ur + widths * table.vr
+    start = np.where(table.uu > table.tiny, bar * table.uu - table.ur**2, np.nan)
+    end = np.sqrt(bar * table.length(widths) - pull**2)
+    cosine = (bar * (table.uu + widths * table.uv) - table.ur * pull) / (np.sqrt(start) * end)
+    share = np.where(allowed, (1 + np.minimum(cosine, 1)) / 2 - 1e-6, np.inf)
+    share[:, 1:] = np.minimum(share[:, 1:], share[:, :-1])
+    inverse = 1 / np.sqrt(start * share)
+    return np.where(np.isposinf(share), 0, np.where(np.isinf(inverse), np.nan, inverse))
+
+
+def _solve_cells(
+    one: Products, two: Products, cross: tuple[Array, ...], one_width: Array, two_width: Array
+) -> tuple[Array, Array]:
+    """The best offsets (2, cells) in pairs of intervals, and their gain.
+
+    The best point is on an edge of the cell, or where three separate lines happen to meet.
+    """
+    uu, uv, vu, vv = cross
+    ends = np.array([0 * one_width, one_width]), np.array([0 * two_width, two_width])
+    given, first_gain = _given(two, one, ends[0], (uu, uv, vu, vv))
+    free_two, second_gain = given.best(two_width)
+    gains = [first_gain + second_gain]
+    given, first_gain = _given(one, two, ends[1], (uu, vu, uv, vv))
+    free_one, second_gain = given.best(one_width)
+    gains.append(first_gain + second_gain)
+
+    # With both u and v of the first bend taken out, the second bend is free of it.
+    without_u, _ = _given(two, one, ends[0][0], cross)
+    slope = ratio(-one.uv, one.uu, one.uu > one.tiny)
+    step = Products(
+        one.vr + slope * one.ur, 0 * uu, one.vv + slope * one.uv, 0 * uu, 0 * uu, 1e-11 * one.vv
+    )
+    without_both, _ = _given(without_u, step, 0 * uu, (vu + slope * uu, vv + slope * uv, uu, uu))
+    inner_two = without_both.best(two_width)[0]
+    given, first_gain = _given(one, two, inner_two, (uu, vu, uv, vv))
+    inner_one, second_gain = given.best(one_width)
+
+    offsets = np.array([[*ends[0], *free_one, inner_one], [*free_two, *ends[1], inner_two]])
+    gain = np.vstack([*gains, first_gain + second_gain])
+    top = gain.argmax(axis=0), np.arange(len(uu))
+    return offsets[:, top[0], top[1]], gain[top]
+
+
+def _given(
+    free: Products, fixed: Products, t: Array, cross: tuple[Array, ...]
+) -> tuple[Products, Array]:
+    """Take the fixed hinge at offset t out of the free one; also returns the fixed one's gain."""
+    length = fixed.length(t)
+    inverse = ratio(1.0, length, length > fixed.tiny)
+    u, v, r = cross[0] + t * cross[2], cross[1] + t * cross[3], fixed.ur + t * fixed.vr
+    along_u, along_v = u * inverse, v * inverse
+    return Products(
+        free.ur - along_u * r,
+        free.vr - along_v * r,
+        free.uu - along_u * u,
+        free.uv - along_u * v,
+        free.vv - along_v * v,
+        free.tiny,
+    ), r * r * inverse
