@@ -5,7 +5,7 @@ import io
 import re
 import warnings
 from bisect import bisect_left
-from itertools import takewhile
+from itertools import islice, takewhile
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,7 @@ _NOT_A_TABLE = re.compile(
     r'\s*(?:[{\[]\s*["{\[]|<[?!]|<[\s\S]{0,20000}?</\w|%PDF)|[\s\S]{0,400}[\x01-\x08]'
 )
 _CODE_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_LINE = re.compile("^.*", re.MULTILINE)
 _MOST_FOOTNOTES = 30
 
 
@@ -31,11 +32,11 @@ def read_delimited(text: str, named: bool, header_line: int | None) -> Grid:
         raise FoldbookError("The file is not a table. Save it as CSV, xlsx or Parquet.")
     if text.startswith("```"):
         text = _CODE_FENCE.sub("", text)
-    text = text.replace("\0", "").rstrip("\x1a\n")
+    text = (text.replace("\0", "") if "\0" in text else text).rstrip("\x1a\n")
     comments = sum(1 for _ in takewhile(lambda m: COMMENT.match(m[0]), re.finditer(".*\n", text)))
     first = header_line - 1 if header_line else max(comments - 20, 0)
-    lines_read = text.split("\n", first + HEAD_ROWS)[first:]
-    head = lines_read[:HEAD_ROWS]
+    lines_read = [line[0] for line in islice(_LINE.finditer(text), first + HEAD_ROWS)]
+    head = lines_read[first:]
     if header_line and not (head and head[0].strip()):
         raise FoldbookError(f"--header names line {header_line}, which is empty.")
     separator = find_separator(head, named)
@@ -47,13 +48,14 @@ def read_delimited(text: str, named: bool, header_line: int | None) -> Grid:
         names = (
             spaced if len(spaced) == len(rows[-1]) and " ".join(spaced).split() == names else names
         )
-    body, notes = _without_footnotes("\n".join(lines_read[skipped - first :]), separator, header)
+    start = sum(len(line) + 1 for line in lines_read[:skipped])
+    body, notes = _without_footnotes(text[start:], separator, header)
     breaks = body.count(b"\n")
     data = rows[header.start : bisect_left(starts, skipped - first + breaks + 1)]
     width = max(map(len, [names, *data]))
     check_size(breaks, width)
     columns = _parse(body, separator, width, skipped)
-    lines = _line_numbers(columns, body, separator, skipped)
+    lines = _line_numbers(columns, body, breaks, separator, skipped)
     if names and len(names) == width - 1 and _is_full(columns[-1], columns[0]):
         names = ["", *names]  # R writes no heading for its row names.
     _check_alignment(columns, lines, len(names) or width, separator, header.numeric)
@@ -87,13 +89,14 @@ def _parse(body: bytes, separator: str, width: int, skipped: int) -> list[pa.Chu
     keys = [str(j) for j in range(width)]
     if not body.strip():
         return [pa.chunked_array([], pa.string())] * width
-    if separator != SPACES and f'{separator} "'.encode() not in body:
+    has_quotes = b'"' in body
+    if separator != SPACES and not (has_quotes and f'{separator} "'.encode() in body):
         try:
             return arrow_csv.read_csv(
                 pa.BufferReader(body),
                 arrow_csv.ReadOptions(column_names=keys, block_size=1 << 24),
                 arrow_csv.ParseOptions(
-                    delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+                    delimiter=separator, newlines_in_values=has_quotes, ignore_empty_lines=False
                 ),
                 arrow_csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.string())),
             ).columns
@@ -120,10 +123,10 @@ def _parse(body: bytes, separator: str, width: int, skipped: int) -> list[pa.Chu
 
 
 def _line_numbers(
-    columns: list[pa.ChunkedArray], body: bytes, separator: str, skipped: int
+    columns: list[pa.ChunkedArray], body: bytes, breaks: int, separator: str, skipped: int
 ) -> np.ndarray:
     lines = np.arange(len(columns[0]), dtype=np.int32) + skipped + 1
-    if len(lines) >= body.count(b"\n") + (not body.endswith(b"\n")):
+    if len(lines) >= breaks + (not body.endswith(b"\n")):
         return lines
     _check_quotes(body, separator, skipped)
     extra = sum(pc.count_substring(column, "\n").to_numpy() for column in columns)

@@ -1,5 +1,6 @@
 """From a path to bytes, and from bytes to text."""
 
+import io
 from pathlib import Path
 
 import chardet
@@ -35,7 +36,8 @@ def decode(data: bytes, encoding: str | None = None, code_page: str | None = Non
     if name is None:
         raise FoldbookError("The file is not a table. Save it as CSV, xlsx or Parquet.")
     try:
-        return data.decode(name).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        text = data.decode(name).removeprefix("\ufeff")
+        return io.IncrementalNewlineDecoder(None, translate=True).decode(text, final=True)
     except UnicodeError:
         raise FoldbookError(
             f"The file is not {name} text. Save it as UTF-8, or give its --encoding, as in cp1251."
