@@ -11,6 +11,7 @@ from typing import Any
 
 import matplotlib as mpl
 from matplotlib import font_manager, rcsetup, ticker
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.collections import Collection
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -85,8 +86,9 @@ def new_figure(height: float = 3.4, width: float = WIDTH) -> Figure:
 @styled()
 def svg(figure: Figure) -> bytes:
     """The same bytes for the same figure, with live text so that viewers find their own fonts."""
-    for layer in figure.findobj(lambda artist: _points(artist) > _DENSE):
-        layer.set_rasterized(True)
+    for layer in (artist for axes in figure.axes for artist in axes.get_children()):
+        if _points(layer) > _DENSE:
+            layer.set_rasterized(True)
     for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
         # These labels are written in mathtext, which is switched off.
         if isinstance(axis.get_major_formatter(), ticker.LogFormatterMathtext):
@@ -96,8 +98,20 @@ def svg(figure: Figure) -> bytes:
     output = io.BytesIO()
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        _settle(figure)
         figure.savefig(output, format="svg", dpi=200, metadata={"Date": None, "Creator": None})
     return output.getvalue()
+
+
+def _settle(figure: Figure) -> None:
+    """Lay the figure out for good. Left to do that, `savefig` would draw it twice."""
+    if layout := figure.get_layout_engine():
+        figure.set_dpi(72)  # As in an SVG, whose renderer must also measure the text.
+        FigureCanvasSVG(figure)
+        for spine in (spine for axes in figure.axes for spine in axes.spines.values()):
+            spine.set_in_layout(False)  # Its ticks would be found again, and add nothing.
+        layout.execute(figure)
+        figure.set_layout_engine(None)
 
 
 def _points(artist: object) -> int:
@@ -139,6 +153,8 @@ def _settings() -> dict[Any, Any]:
         "lines.markersize": 4,
         "legend.frameon": False,
         "legend.handlelength": 3,
+        # Either would give a settled figure a layout engine again.
+        **dict.fromkeys(["figure.autolayout", "figure.constrained_layout.use"], False),
         "svg.fonttype": "none",
         "svg.hashsalt": "foldbook",
         "svg.image_inline": True,
