@@ -1,5 +1,7 @@
 """How a command behaves in a terminal: progress for long work, and errors in a line or two."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
@@ -15,6 +17,7 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141  # what a shell reports for those signals
 
 def run(command: Callable[[], int | None]) -> int:
     """Run a command and return its exit status. FOLDBOOK_DEBUG=1 lets a traceback through."""
+    atexit.register(gc.freeze)  # Collecting every module's objects would only delay the exit.
     log, progress = logging.getLogger("foldbook"), Progress()
     log.setLevel(logging.INFO)
     log.addHandler(progress)
