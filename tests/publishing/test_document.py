@@ -3,6 +3,7 @@
 import re
 import subprocess
 import tempfile
+import time
 import zipfile
 
 import numpy as np
@@ -149,3 +150,20 @@ def test_page_fits_a_phone(folder):
 def test_unknown_format_is_refused(tmp_path):
     with pytest.raises(FoldbookError, match=r"html, pdf.*'odt'"):
         render(Document("t", "", ""), ["odt"], tmp_path, "r")
+
+
+def test_a_figure_that_cannot_be_drawn_does_not_leave_quarto_waiting(tmp_path, monkeypatch):
+    monkeypatch.setattr(style, "svg", lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        render(Document("t", "", "", {"f": style.new_figure()}), ["html"], tmp_path, "r")
+
+
+def test_quarto_waits_for_a_slow_figure(tmp_path, monkeypatch):
+    quick = tmp_path / "quick.html"
+    page = ("t", "", "![](figures/f.svg)", {"f": style.new_figure()})
+    monkeypatch.setattr(style, "svg", lambda _: b"<svg/>")
+    render(Document(*page), ["html"], tmp_path, "quick")
+    monkeypatch.setattr(style, "svg", lambda _: time.sleep(5) or b"<svg/>")
+    (slow,) = render(Document(*page), ["html"], tmp_path, "slow")
+    assert slow.read_bytes() == quick.read_bytes()
+    assert b"figures/f.svg" not in slow.read_bytes()

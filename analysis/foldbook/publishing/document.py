@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+import threading
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -29,6 +30,9 @@ Paper = Literal["letter", "a4"]
 FONTS = Path(mpl.get_data_path()) / "fonts" / "ttf"  # those the figures were laid out in
 _PAPERS = {"letter": "us-letter", "a4": "a4"}
 _SUFFIXES = {"html": ".html", "pdf": ".pdf", "docx": ".docx", "revealjs": "-slides.html"}
+# Without a project of its own, a document would join any in a folder above.
+_PROJECT = "project: {type: default}\nfilters: [{at: post-quarto, path: theme/document/wait.lua}]\n"
+_DRAWING = threading.Lock()  # matplotlib's settings are global
 
 
 @dataclass(frozen=True)
@@ -73,10 +77,7 @@ def render_all(jobs: Sequence[tuple[Document, str, Path]], paper: Paper) -> None
     quarto.command()  # a first use installs it here, not in every thread
     pool = ThreadPoolExecutor(min((os.cpu_count() or 1) + 2, 8))
     try:
-        started = []
-        for job in jobs:
-            _ = job[0].drawings  # matplotlib's settings are global, so only this thread draws
-            started.append(pool.submit(_render_one, *job, paper))
+        started = [pool.submit(_render_one, *job, paper) for job in jobs]
         for done, future in enumerate(started, 1):
             future.result()
             if len(jobs) > len(_SUFFIXES):
@@ -104,12 +105,24 @@ def write_source(
     document: Document, formats: Sequence[str], file: Path, paper: Paper, theme: str = "theme"
 ) -> None:
     """Write a ``.qmd`` file and, beside it, its figures. ``theme`` is relative to the file."""
-    figures = file.parent / FIGURES
-    (figures if document.figures else file.parent).mkdir(parents=True, exist_ok=True)
-    for name, drawing in document.drawings.items():
+    _write_text(document, formats, file, paper, theme)
+    _write_figures(document, formats, file.parent / FIGURES)
+
+
+def _write_figures(document: Document, formats: Sequence[str], figures: Path) -> None:
+    with _DRAWING:
+        drawings = document.drawings
+    for name, drawing in drawings.items():
+        figures.mkdir(exist_ok=True)
         (figures / f"{name}.svg").write_bytes(drawing)
-    if "docx" in formats and document.figures:
-        _rasterise(figures, list(document.figures))
+    if "docx" in formats and drawings:
+        _rasterise(figures, list(drawings))
+
+
+def _write_text(
+    document: Document, formats: Sequence[str], file: Path, paper: Paper, theme: str
+) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
     text = (_theme() / "document" / "formats.yml").read_text(encoding="utf-8")
     known = yaml.safe_load(text.replace("theme/", f"{theme}/"))
     known["typst"]["papersize"] = _PAPERS[paper]
@@ -125,13 +138,20 @@ def _render_one(document: Document, format: str, target: Path, paper: Paper) -> 
     # Quarto's working files would collide in a shared folder.
     with scratch_folder() as folder:
         output = file_name("document", format)
-        # Without a project of its own, the document would join any in a folder above.
-        (folder / "_quarto.yml").write_text("project:\n  type: default\n", encoding="utf-8")
+        (folder / "_quarto.yml").write_text(_PROJECT, encoding="utf-8")
         write_theme(folder, [format], paper)
-        write_source(document, [format], folder / "document.qmd", paper)
+        _write_text(document, [format], folder / "document.qmd", paper, "theme")
         if format == "pdf":
             shutil.copytree(FONTS, folder / "theme" / "fonts")
-        quarto.run(["render", "document.qmd", "--output", output], folder)
+        (unfinished := folder / "drawing").touch()  # It holds Quarto at wait.lua.
+
+        def draw() -> None:
+            try:
+                _write_figures(document, [format], folder / FIGURES)
+            finally:
+                unfinished.unlink()
+
+        quarto.run(["render", "document.qmd", "--output", output], folder, meanwhile=draw)
         if format == "docx":
             repair(folder / output)
         elif format == "html" and document.inserts:

@@ -8,7 +8,7 @@ import re
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -25,7 +25,13 @@ _OLDEST = (1, 9)
 _INSTALLED = "1.9"
 
 
-def run(arguments: Sequence[str], folder: Path, *, progress: bool = False) -> None:
+def run(
+    arguments: Sequence[str],
+    folder: Path,
+    *,
+    progress: bool = False,
+    meanwhile: Callable[[], None] = lambda: None,
+) -> None:
     """Run Quarto in ``folder``. With ``progress``, name each page on stderr as it is reached."""
     if progress:
         logging.getLogger("foldbook").info("Running Quarto")
@@ -43,6 +49,7 @@ def run(arguments: Sequence[str], folder: Path, *, progress: bool = False) -> No
             errors="replace",
         ) as process,
     ):
+        meanwhile()
         for raw in process.stdout or ():
             line = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", raw).strip()
             log.append(line)
