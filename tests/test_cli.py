@@ -109,7 +109,7 @@ def test_faults_show_no_traceback(fault, status, message, monkeypatch, capsys):
         raise fault
 
     monkeypatch.delenv("FOLDBOOK_DEBUG", raising=False)
-    monkeypatch.setattr(api, "study", fail)
+    monkeypatch.setattr(api, "run", fail)
     assert main(["report", GAS, "--y", "ccf"]) == status
     assert message in capsys.readouterr().err
 

@@ -3,6 +3,8 @@
 ``python lifeline.py PID PROGRAM ARGUMENTS`` runs a program on those terms.
 """
 
+import atexit
+import gc
 import os
 import subprocess
 import sys
@@ -20,6 +22,7 @@ def tied(command: list[str]) -> list[str]:
 
 def follow(pid: int) -> None:
     """From now on, end this worker as soon as process `pid` has ended."""
+    atexit.register(gc.freeze)  # That process waits for this one to exit, so collect nothing then.
     threading.Thread(target=_watch, args=[pid], daemon=True).start()
 
 

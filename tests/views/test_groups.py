@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 import foldbook as fb
 from foldbook.views import groups
 from foldbook.views.figures.thumbnail import round_numbers
-from foldbook.views.group_summary import equation
+from foldbook.views.group_summary import shortened
 from foldbook.views.pages import group_report as page_of
 
 
@@ -57,7 +57,7 @@ def test_paper_has_a_stated_selection_with_equations(meters, monkeypatch):
 
 def test_a_long_equation_is_cut_between_terms(meters):
     whole = meters.groups["m0"].equation
-    cut = equation(meters.groups["m0"], len(whole) - 3)
+    cut = shortened(whole, len(whole) - 3)
     assert cut.startswith(whole.split(" × x")[0] + " × x …")
 
 

@@ -35,7 +35,7 @@ class Summary(NamedTuple):
 def summarise(group: Reported, groups: int) -> Summary:
     details = {
         "said": answer.headline(group),
-        "equation": equation(group),
+        "equation": shortened(group.results.equation),
         "warnings": [f"{each.message} {each.remedy}" for each in group.findings],
         "picture": thumbnail(group, min(max(ALL_DOTS // groups, 40), MOST_DOTS)),
     }
@@ -51,9 +51,9 @@ def summarise(group: Reported, groups: int) -> Summary:
     )
 
 
-def equation(group: Reported, most: int = MOST_LETTERS) -> str:
+def shortened(equation: str, most: int = MOST_LETTERS) -> str:
     """As many whole terms as there is room for."""
-    text = one_line(group.results.equation)
+    text = one_line(equation)
     if len(text) <= most:
         return text
     whole = re.sub(r" [+−] [\d.e+-]+ × (?!.* [+−] [\d.e+-]+ × ).*", "", text[:most])

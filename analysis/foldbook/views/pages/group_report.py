@@ -8,7 +8,7 @@ from foldbook.studies.by_group import GroupedAnalysis
 from foldbook.studies.reported import Reported
 from foldbook.views import groups
 from foldbook.views.figures import fit_figures
-from foldbook.views.group_summary import equation
+from foldbook.views.group_summary import shortened
 from foldbook.views.pages import changes
 from foldbook.views.pages.explorer import explorer
 from foldbook.views.pages.page import Page, record, subtitle, title
@@ -73,7 +73,8 @@ def _selection(page: Page, study: GroupedAnalysis, rows: list[groups.Row]) -> No
         max(len(group.data) for group in drawn.values()) > _POINTS and "Large groups are sampled.",
     )
     panels = [partial(fit_figures.fit, study=each, most_points=_POINTS) for each in drawn.values()]
-    captions = [f"{name}. {equation(each, _LETTERS)}" for name, each in drawn.items()]
+    equations = {name: study.summaries[name].numbers["equation"] for name in drawn}
+    captions = [f"{name}. {shortened(text, _LETTERS)}" for name, text in equations.items()]
     page.show("fits", panels, 1.7, captions)
 
 
