@@ -40,7 +40,7 @@ def test_blanks_are_filled_inside_each_fold():
 
 def test_a_planted_leak_is_caught(monkeypatch):
     learn = Recipes._learn
-    monkeypatch.setattr(Recipes, "_learn", lambda self, index: learn(self, self.plan.train))
+    monkeypatch.setattr(Recipes, "_learn", lambda self, _, to: learn(self, self.plan.train, to))
     assert filling_error() > 1e-3
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from foldbook.core.rows import Rows
-from foldbook.studies.scale import choose_scale
+from foldbook.studies.scale import choose_curve_scales, choose_scale
 
 random = np.random.default_rng(0)
 X, NOISE = random.uniform(0, 1, (400, 5)), random.normal(size=400)
@@ -37,6 +37,35 @@ def test_rows_of_little_weight_do_not_choose_it():
 
 def test_the_gas_bills_stay_linear_in_every_fold(gas):
     rows = Rows(gas[["temp"]].to_numpy(float), gas.ccf.to_numpy(float))
-    for seed in range(20):
-        some = np.random.default_rng(seed).permutation(len(rows))[:70]
-        assert choose_scale(rows.take(some)) == "linear"
+    sets = [np.random.default_rng(seed).permutation(len(rows))[:70] for seed in range(20)]
+    assert set(choose_curve_scales(rows, sets)) == {"linear"}
+
+
+EVEN, LONG = 10 + 80 * X[:, 0], random.lognormal(0, 2, 400)
+
+
+@pytest.mark.parametrize(
+    ("x", "y", "scale"),
+    [
+        (EVEN, np.exp(EVEN / 20 + NOISE / 10), "log"),
+        (LONG, LONG**1.6 * np.exp(NOISE / 20), "log"),
+        (EVEN, np.exp(EVEN / 20 + NOISE / 10) - 5, "linear"),
+        (EVEN, 20 + EVEN + NOISE, "linear"),
+        (EVEN, 10 + 4 * np.maximum(57 - EVEN, 0), "linear"),
+        (EVEN, EVEN**2, "linear"),
+        (LONG, LONG, "linear"),
+        (EVEN, np.zeros(400), "linear"),
+        (np.ones(400), LONG, "linear"),
+    ],
+)
+def test_one_number_leaves_the_linear_scale_only_for_a_law_that_needs_it(x, y, scale):
+    for rows in Rows(x[:, None], y), Rows(x[:, None] * 1e-50, y * 1e100, np.full(400, 1e12)):
+        assert list(choose_curve_scales(rows, [np.arange(400)])) == [scale]
+
+
+def test_a_set_of_rows_is_judged_without_the_others():
+    y = np.exp(EVEN / 20 + NOISE / 10)
+    y[300:] = -1e9
+    sets = [np.arange(400), np.arange(300), np.arange(10), np.arange(20, 300)]
+    found = choose_curve_scales(Rows(np.where(y < 0, 1e30, EVEN)[:, None], y), sets)
+    assert [scale == "linear" for scale in found] == [True, False, True, False]

@@ -1,7 +1,9 @@
 """All that is learned before a fit: from the training rows, and afresh in each outer fold."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +14,9 @@ from foldbook.core.model import Recipe
 from foldbook.core.rows import Array, Rows
 from foldbook.datasets import Column, Dataset
 from foldbook.prepare.preparation import EVERY, Index, Preparation
-from foldbook.prepare.target import Target
+from foldbook.prepare.target import Scale, Target
 from foldbook.studies.plan import Plan
-from foldbook.studies.scale import choose_scale
+from foldbook.studies.scale import choose_curve_scales, choose_scale
 from foldbook.studies.screening import MOST_OTHERS, pick_predictor
 
 log = logging.getLogger("foldbook")
@@ -51,8 +53,11 @@ class Recipes:
         numbers = sum(column.kind != "category" for column in data.columns)
         self.has_choice_of_x = numbers > 1 and not data.options.x
         log.info("Preparing each fold")
-        self.whole = self._learn(plan.train)
-        self.by_split = [self._learn(plan.train[train]) for train, _ in plan.outer_folds]
+        sets = [np.arange(len(plan.train)), *(train for train, _ in plan.outer_folds)]
+        self.whole, *self.by_split = (
+            self._learn(plan.train[train], scale)
+            for train, scale in zip(sets, self._scales(sets), strict=False)
+        )
 
     def of(self, family: Family) -> tuple[Recipe, list[tuple[Recipe, Recipe]]]:
         """The recipes that `nested_cross_validate` takes."""
@@ -79,7 +84,17 @@ class Recipes:
     def training_rows(self, recipe: Recipe) -> Rows:
         return self._rows.get(recipe.key) or self.rows(recipe, self.plan.train)
 
-    def _learn(self, index: Array) -> Learned:
+    def _scales(self, sets: list[Array]) -> Iterator[Scale | None]:
+        """Each set's scale, or None if it must wait for that set's fills."""
+        data, (first, *others) = self.data, self._columns
+        if data.options.scale != "auto":
+            return repeat(data.options.scale)
+        if others or first.kind == "category" or first.blanks == "flag":
+            return repeat(None)
+        recipe = Recipe(Preparation(self._columns), Target(data.target))
+        return choose_curve_scales(self.rows(recipe, self.plan.train), sets)
+
+    def _learn(self, index: Array, scale: Scale | None) -> Learned:
         data, options = self.data, self.data.options
         columns = tuple(
             replace(column.learned(values[index]), blanks="flag")
@@ -88,15 +103,13 @@ class Recipes:
             for column, values in zip(self._columns, data.values, strict=True)
         )
         target = Target(data.target, options.per).learn(data.y[index], options.limits)
-        most = int(np.clip(SAMPLE_CELLS // len(columns), 2_000, SAMPLE_ROWS))
-        some = some_of(index, most)
-        if options.scale != "auto":
-            target = replace(target, scale=options.scale)
-        elif target.column.low is not None and target.column.low >= 0:
-            scale = choose_scale(self.rows(Recipe(Preparation(columns, coded=True), target), some))
-            target = replace(
-                target, scale="sqrt" if scale == "log" and not target.column.low else scale
-            )
+        some = some_of(index, min(max(SAMPLE_CELLS // len(columns), 2_000), SAMPLE_ROWS))
+        lowest = target.column.low or 0
+        if options.scale == "auto" and lowest < 0:
+            scale = "linear"
+        scale = scale or choose_scale(self.rows(Recipe(Preparation(columns, True), target), some))
+        if scale != "linear":
+            target = replace(target, scale=scale if lowest > 0 else "sqrt")
         numbers = tuple(column for column in columns if column.kind != "category")
         if options.x or len(columns) == 1 or not numbers:
             return Learned(columns, target, numbers[0].name if numbers else None, bool(options.x))

@@ -9,6 +9,7 @@ from numpy.testing import assert_allclose
 
 import foldbook as fb
 from foldbook.families.additive import family
+from foldbook.families.additive.knots import needed
 
 
 def table(n, seed=0):
@@ -155,3 +156,8 @@ def test_a_damaged_effect_is_refused(fit, field, value):
     stored["effects"][0][field] = value
     with pytest.raises(ValueError, match=r"Expected|length"):
         fb.AdditiveFit.from_dict(stored)
+
+
+def test_knots_far_closer_to_each_other_than_to_the_rest_are_told_apart():
+    knots, values = np.array([-1e18, 0, 1, 2]), np.array([[0.0], [5], [9], [0]])
+    assert needed(knots, values, 0.1).all()

@@ -3,7 +3,6 @@
 import numpy as np
 
 from foldbook.core.rows import Array, ratio
-from foldbook.families.additive.basis import locate
 
 #: The share of a curve's range over which its slope at one end is judged.
 END = 0.3
@@ -16,11 +15,13 @@ def needed(knots: Array, values: Array, tolerance: float) -> Array:
     keep = np.zeros(len(knots), bool)
     keep[[0, -1]] = True
     while True:
-        left, along = locate(knots[keep], knots)
-        kept = values[keep]
-        drawn = kept[left] + (kept[left + 1] - kept[left]) * along[:, None]
+        (ends,) = keep.nonzero()
+        left = np.minimum(keep.cumsum(), len(ends) - 1) - 1
+        start, stop = ends[left], ends[left + 1]
+        along = (knots - knots[start]) / (knots[stop] - knots[start])
+        drawn = values[start] + (values[stop] - values[start]) * along[:, None]
         excess = np.where(keep, 0, np.abs(values - drawn).max(axis=1) - tolerance)
-        worst = np.maximum.reduceat(excess, keep.nonzero()[0][:-1])
+        worst = np.maximum.reduceat(excess, ends[:-1])
         if not worst.max() > 0:
             return keep
         keep |= (excess == worst[left]) & (excess > 0)
