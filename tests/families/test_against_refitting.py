@@ -117,7 +117,9 @@ def test_the_bound_on_pairs_rules_out_no_winner(seed, monkeypatch):
     x, y, weights = problem(seed, n=366)
     family = fb.BentLine(n_bends=2, flat=[None, None, "left", "middle"][seed % 4])
     pruned = fb.cross_validate(family, x, y, 3, weights=weights).fold_train_mse
-    monkeypatch.setattr(pairs, "_inverse_lengths", lambda _, allowed, bar: allowed * np.nan)
+    monkeypatch.setattr(
+        pairs, "_inverse_lengths", lambda _, __, allowed, bar: [allowed * np.nan] * 2
+    )
     assert_allclose(
         pruned, fb.cross_validate(family, x, y, 3, weights=weights).fold_train_mse, rtol=1e-11
     )

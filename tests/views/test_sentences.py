@@ -50,12 +50,17 @@ CASES = {
     ),
     "categories only": (
         {"y": lambda x, noise: 5.0 * (np.arange(60) % 3) + noise, "columns": {"x": [*"abc"] * 20}},
-        ["cannot be fitted: no predictor is a number", "baseline is x = a", "between the known"],
+        [
+            "leaves out the straight line",
+            "no predictor is a number",
+            "baseline is x = a",
+            "between the known",
+        ],
         ["Is there a bend", "| p-value"],
     ),
     "three values": (
         {"columns": {"x": np.arange(60) // 20}},
-        ["The bent line cannot be fitted", "degree 3, degree 4", "cannot be chosen"],
+        ["leaves out the bent line: in some fold", "degree 3, degree 4", "cannot be chosen"],
         ["Is there a bend"],
     ),
     "dates": (

@@ -19,15 +19,19 @@ def choose(family: Tunable, candidates: Array, fold_mse: Array, rule: str, rows:
     mse, complexity = np.fmin(mse, np.inf), family.complexity(candidates)
     margin: Array | float = 0.0
     if family.cautious or rule != "min":
-        # Two searched parameters, as in a bend, pay the modified BIC's price for a change point.
-        price = 1 + 3 * np.log(len(rows)) / len(rows) * family.cautious
-        lowest = (mse * price ** (complexity / 2 * family.cautious)).argmin(axis=-1)[..., None]
+        lowest = priced(family, candidates, mse, rows).argmin(axis=-1)[..., None]
         least = np.take_along_axis(fold_mse, lowest[..., None], axis=-1)
         margin = rule_margin(rule, standard_error(least, counted))
     if family.cautious:
         margin = np.fmax(margin, standard_error(fold_mse - least, counted))
         mse = np.where(complexity <= complexity[lowest], mse, np.inf)
     return simplest_within(mse, margin + rows.in_units.rounding_mse, complexity)
+
+
+def priced(family: Tunable, candidates: Array, mse: Array, rows: Rows) -> Array:
+    """Errors in which two searched parameters, as in a bend, pay the modified BIC's price."""
+    price = 1 + 3 * np.log(len(rows)) / len(rows)
+    return mse * price ** (family.complexity(candidates) / 2) if family.cautious else mse
 
 
 def rule_margin(rule: str, standard_error: Array) -> Array:

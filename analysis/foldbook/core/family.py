@@ -71,6 +71,7 @@ class Family(ABC):
             codes, or "nothing".
         requirement: What a training set lacks when a candidate is left out.
         yardstick: Whether, given several predictors and no x, others must match its absolute error.
+        catch_all: Whether it is for shapes that simpler families miss, and adds nothing to noise.
     """
 
     name: ClassVar[str]
@@ -79,6 +80,7 @@ class Family(ABC):
     parameter: str = "setting"
     accepts: ClassVar[Accepts] = "matrix"
     yardstick: ClassVar[bool] = False
+    catch_all: ClassVar[bool] = False
     requirement: str = "too few rows or distinct values"
 
     @classmethod
@@ -126,9 +128,9 @@ class Family(ABC):
         return {}
 
     def inspect(
-        self, candidate: Any, rows: Rows, units: Array | None, seed: int, tried: int
+        self, fit: Any, candidate: Any, rows: Rows, units: Array | None, seed: int, tried: int
     ) -> Any:
-        """Inference of the family's own, on all rows. x was the best of `tried` columns."""
+        """The family's own inference on a fit to all rows. x was the best of `tried` columns."""
         return None
 
     def to_describe(self, best: Any, rows: Rows) -> Any:

@@ -37,10 +37,7 @@ def scores(y: ArrayLike, predictions: ArrayLike, weights: ArrayLike | None = Non
     3.0
     """
     rows, _ = as_rows(predictions, y, weights=weights)
-
-    def mean(values: np.ndarray) -> float:
-        return float(np.average(values, weights=rows.weights))
-
+    mean = rows.mean
     errors, level = rows.y - rows.x, mean(rows.y)
     mse = mean(errors**2)
     return Scores(

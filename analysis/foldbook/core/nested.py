@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -39,7 +39,7 @@ class Nested:
     models: tuple[Model, ...]
     trained: Model | None
 
-    @property
+    @cached_property
     def mse(self) -> float:
         return float(self.fold_mse.mean())
 
@@ -63,12 +63,13 @@ def nested_cross_validate(
     whole: Recipe,
     by_split: Pairs,
     finer: Folds | None = None,
+    brief: bool = False,
 ) -> Nested:
     """Plain and nested cross-validation, sharing their summaries and solutions.
 
     `whole` was learned from all the rows. Each split has two recipes from its own training rows:
     one for the curve, on the columns that `whole` chose, and one that chose for itself. The curve
-    comes from the `finer` folds, if given.
+    comes from the `finer` folds, if given. `Tuned` says what is `brief`.
     """
     shown = rows_of(whole)
     candidates, count = family.candidates(shown), len(folds.partitions[0])
@@ -80,9 +81,8 @@ def nested_cross_validate(
         rows = shown if recipe.key == whole.key else rows_of(recipe)
         # The fit to all rows comes almost free, unless the folds make do with a briefer search.
         free = rows is shown and repeat == 0 and not family.refits and family.effort == 1
-        tuned = Tuned(
-            Scorer(family, rows, partition.blocks, candidates), partition, splits, rule, free
-        )
+        scorer = Scorer(family, rows, partition.blocks, candidates)
+        tuned = Tuned(scorer, partition, splits, rule, free, brief)
         fit_whole = partial(tuned.scored.fit, -1) if free else fit_whole
         plain[:, places[for_curve]] = tuned.train_mse[for_curve], tuned.validation_mse[for_curve]
         judge = Judge(family, rows, partition.blocks, tuned.outer[0])

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from foldbook.core.choosing import choose, feasible
+from foldbook.core.choosing import choose, feasible, priced
 from foldbook.core.folds import Partition
 from foldbook.core.rows import Array
 from foldbook.core.scoring import Scorer
@@ -11,6 +11,8 @@ from foldbook.core.scoring import Scorer
 class Tuned:
     """Outer splits and their inner folds, scored together so that they share their solutions.
 
+    If `brief`, a cautious family needs no inner folds: its priced training errors choose.
+
     Attributes:
         outer: Training and validation masks, each of shape (splits, B).
         scored: Its first splits are those outer ones. With `whole`, its last trains on all blocks.
@@ -18,12 +20,19 @@ class Tuned:
     """
 
     def __init__(
-        self, scorer: Scorer, partition: Partition, splits: Array, rule: str, whole: bool = False
+        self,
+        scorer: Scorer,
+        partition: Partition,
+        splits: Array,
+        rule: str,
+        whole: bool = False,
+        brief: bool = False,
     ) -> None:
         self.scorer, self.rule, count = scorer, rule, len(splits)
         self.outer = np.array(partition.splits)[:, splits]
         inner = partition.inner_splits[:, splits]
-        used = inner[0].any(axis=2) & (len(scorer.candidates) > 1)
+        brief = brief and scorer.family.cautious
+        used = inner[0].any(axis=2) & (len(scorer.candidates) > 1 and not brief)
         every = np.ones((2, int(whole), partition.blocks.count), bool)
         masks = np.concatenate([self.outer, inner[:, used], every], axis=1)
         self.scored = scorer.score(*masks, exact_train=count)
@@ -37,7 +46,10 @@ class Tuned:
             shares = inner[1] @ scorer.weights  # As in `Folds.shares`.
             self._inner_mse *= (shares / shares.max(axis=1, keepdims=True).clip(1e-300))[..., None]
         self.choices = np.zeros(count, int)
-        if len(scorer.candidates) > 1:
+        if brief:
+            errors = priced(scorer.family, scorer.candidates, self.train_mse, scorer.rows)
+            self.choices = np.fmin(errors, np.inf).argmin(axis=1)
+        elif len(scorer.candidates) > 1:
             self.choices = self._choose(self._inner_mse, self._fitted)
 
     def best_but(self, at: int, passed: list[int]) -> int | None:

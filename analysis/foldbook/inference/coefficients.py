@@ -47,12 +47,13 @@ def least_squares_table(
     root = np.sqrt(rows.row_weights)
     design = (design - centres) * scales * root[:, None]
     kept = _independent(design, first=width - (rows.predictors.shape[1] - 1) * (width > 1))
-    model = OLS(rows.y * root, design[:, kept])
-    leverage = model.fit().get_influence().hat_matrix_diag
+    model = OLS(rows.y * root, design[:, kept], hasconst=True)
+    plain = model.fit()
+    leverage = np.einsum("nq,qn->n", model.wexog, model.pinv_wexog)
     if len(rows) <= len(kept):
         return leverage, ()
     contrasts = (fit.to_terms(width) @ undo)[np.ix_(kept, kept)]
-    plain, pulls = model.fit(), contrasts @ model.pinv_wexog
+    pulls = contrasts @ model.pinv_wexog
     sizes = np.abs(pulls).max(axis=1)
     pulls = ratio(pulls, sizes[:, None])  # How far each row's y moves each coefficient.
     estimates, squares = contrasts @ plain.params, pulls**2

@@ -137,6 +137,12 @@ class Options:
     extras: bool | None = option(
         p.switch, "", "add stability and the learning curve (default: on, except with --by)"
     )
+    thorough: bool | None = option(
+        p.switch,
+        "",
+        "try every family, even where a simple curve leaves only noise (default: on, except for "
+        "40 groups or more)",
+    )
     jobs: int | None = option(p.jobs, "N", "parallel workers, or -1 for every core")
     sheet: str | None = option(p.text, "NAME", "the workbook's sheet, by name or number from 1")
     header: int | None = option(

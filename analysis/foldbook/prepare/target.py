@@ -74,7 +74,9 @@ class Target:
         return self.bounded(self.inverse(fitted) * self.ratio)
 
     def bounded(self, values: np.ndarray) -> np.ndarray:
-        return values if self.bounds == (None, None) else np.clip(values, *self.bounds)
+        low, high = self.bounds
+        values = values if low is None else np.maximum(values, low)
+        return values if high is None else np.minimum(values, high)
 
     def _plain_bounds(self, column: Column, rates: np.ndarray) -> Bounds:
         """Never negative; and a share or a percentage if it is called one, or reaches the top."""

@@ -197,20 +197,19 @@ class Analysis:
             family, best = nested.curve.family, nested.curve.best
             if type(family).inspect is not Family.inspect:
                 log.info("Looking closer: %s", name)
-                own = self.rows if name == self.chosen else self.inputs_for(family)[1]
-                best = self.candidate if name == self.chosen else family.to_describe(best, own)
-                found[name] = family.inspect(
-                    best,
-                    own,
-                    self.plan.units,
-                    options.seed,
-                    tried,
-                )
+                if name == self.chosen:
+                    own, best, fit = self.rows, self.candidate, self.fit
+                else:
+                    own = self.inputs_for(family)[1]
+                    fit = family.fit_rows(own, best := family.to_describe(best, own))
+                found[name] = family.inspect(fit, best, own, self.plan.units, options.seed, tried)
         return found
 
     @cached_property
     def side_curves(self) -> dict[str, Curve]:
         """Curves that inform the reader and make no choice, such as "bend-location"."""
+        if self.options.thorough is False:
+            return {}
         curves, folds = (nested.curve for nested in self.families.values()), self.plan.outer_folds
         return {name: side for c in curves for name, side in c.family.side_curves(c, folds).items()}
 
@@ -258,7 +257,8 @@ class Analysis:
         """All that `predict` needs, which results.json stores."""
         log.info("Finding prediction intervals")
         cheap = len(self.data) < 100_000 and not self.curve.family.refits
-        blocks = self.plan.blocks_of_all_rows(20 if cheap else 8)
+        many = cheap and self.options.thorough is not False
+        blocks = self.plan.blocks_of_all_rows(20 if many else 8)
         fits = resampling.jackknife(self.curve.family, self.candidate, self.rows, blocks)
         replicates = fits if self.is_exact else tuple(fit.continued() for fit in fits)
         variances = fit_variance(self.model, replicates, self.rows.sample(2_000).predictors)

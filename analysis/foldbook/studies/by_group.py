@@ -5,7 +5,7 @@ import logging
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
@@ -19,7 +19,7 @@ from foldbook.errors import FoldbookError
 from foldbook.lifeline import follow
 from foldbook.options import Options
 from foldbook.options.spelling import quoted
-from foldbook.registry import FAMILIES, Entry
+from foldbook.registry import FAMILIES, Entry, names
 from foldbook.storage import encoded, plain
 from foldbook.studies.change_records import GroupChanges
 from foldbook.studies.predictor import GroupPredictor
@@ -29,8 +29,8 @@ from foldbook.tables import Table
 
 log = logging.getLogger("foldbook")
 
-# Fewer groups are done before worker processes would have started.
-WORTH_WORKERS = 40
+# Fewer groups are soon done, without worker processes or short cuts.
+MANY = 40
 # Seconds. To send a quicker study back from its worker would add much to its cost.
 WORTH_SENDING = 0.1
 
@@ -76,8 +76,12 @@ class GroupedAnalysis:
         """
         options = respelled(table, options)
         pieces = split_table(table, str(options.by))
-        jobs = options.jobs or (-1 if len(pieces) >= WORTH_WORKERS else None)
-        analyse = partial(_analyse, kind, options, FAMILIES)
+        jobs = options.jobs or (-1 if len(pieces) >= MANY else None)
+        each = options
+        if options.thorough is None and len(pieces) >= MANY:
+            own_families = set(options.models) != set(names("by default"))
+            each = replace(options, thorough=own_families or bool(options.extras))
+        analyse = partial(_analyse, kind, each, FAMILIES)
         task = delayed(partial(_outcome, analyse, summarise, len(pieces), keep_all))
         kept, outcomes, failed = {}, {}, {}
         log.info("Analysing the groups")

@@ -14,6 +14,7 @@ FORMAT_1_DEFAULTS = {
     "blanks": "drop",
     "others": "none",
     "calendar": "none",
+    "thorough": True,
 }
 
 

@@ -12,11 +12,15 @@ from foldbook import registry
 from foldbook.core import MAX_REFITS, Family, Infeasible, Nested, nested_cross_validate
 from foldbook.errors import FoldbookError
 from foldbook.inference.comparison import Comparison, compare, outdone_by
+from foldbook.inference.noise import FEWEST_ROWS, leaves_only_noise
 from foldbook.prepare.target import Target
 from foldbook.studies.recipes import Recipes
 from foldbook.studies.rivals import Rival
 
 log = logging.getLogger("foldbook")
+
+#: The families that were validated, and the reason why each other one was not.
+Tried = tuple[dict[str, Nested], dict[str, str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +29,7 @@ class Selection:
 
     Attributes:
         families: From the simplest, which is the mean, to the most flexible.
-        left_out: Families that could not be fitted, each with the reason.
+        left_out: Families that could not be fitted, or were not worth trying, each with the reason.
         ineligible: Families that are shown but cannot be chosen, each with the reason.
         picks: If x was picked for the user, how many outer folds picked each column.
         rivals: Outside regressors on the same folds. `comparison` has their differences too.
@@ -53,24 +57,8 @@ def select(recipes: Recipes, rivals: Mapping[str, Any]) -> Selection:
             f"--folds loo would refit {plan.k:,} times, and the limit is {MAX_REFITS:,} for groups "
             "and for bends found by search. Use --folds 10."
         )
-    families, left_out = {}, {}
-    for name, family in wanted.items():
-        if family.accepts == "curve" and recipes.whole.x is None:
-            left_out[name] = "no predictor is a number or a date"
-            continue
-        log.info("Cross-validating: %s", name)
-        try:
-            finer = plan.folds if plan.outer_k != plan.k and not family.refits else None
-            families[name] = nested_cross_validate(
-                family,
-                recipes.training_rows,
-                plan.outer_folds,
-                options.rule,
-                *recipes.of(family),
-                finer,
-            )
-        except Infeasible:
-            left_out[name] = f"in some fold, {family.requirement}"
+    quick = options.thorough is False and _if_plain(wanted, recipes)
+    families, left_out = quick or _validated(wanted, recipes)
     reasons = {name: wanted[name].redundancy(each.curve.rows) for name, each in families.items()}
     ineligible = {name: why for name, why in reasons.items() if why}
     units = None if plan.units is None else plan.units[plan.train]
@@ -91,6 +79,46 @@ def select(recipes: Recipes, rivals: Mapping[str, Any]) -> Selection:
     return Selection(
         families, left_out, ineligible, comparison, dict(picked.most_common()), outside
     )
+
+
+def _validated(wanted: dict[str, Family], recipes: Recipes, brief: bool = False) -> Tried:
+    plan, rule, families, left_out = recipes.plan, recipes.data.options.rule, {}, {}
+    for name, family in wanted.items():
+        if family.accepts == "curve" and recipes.whole.x is None:
+            left_out[name] = "no predictor is a number or a date"
+            continue
+        log.info("Cross-validating: %s", name)
+        finer = plan.folds if plan.outer_k != plan.k and not family.refits else None
+        try:
+            families[name] = nested_cross_validate(
+                family,
+                recipes.training_rows,
+                plan.outer_folds,
+                rule,
+                *recipes.of(family),
+                finer,
+                brief,
+            )
+        except Infeasible:
+            left_out[name] = f"in some fold, {family.requirement}"
+    return families, left_out
+
+
+def _if_plain(wanted: dict[str, Family], recipes: Recipes) -> Tried | None:
+    """The simple families alone, if the best of their curves leaves only noise."""
+    if len(recipes.whole.columns) > 1 or len(recipes.plan.train) < FEWEST_ROWS:
+        return None
+    simple = {
+        name: family
+        for name, family in wanted.items()
+        if family.accepts in ("nothing", "curve") and not family.catch_all
+    }
+    families, left_out = _validated(simple, recipes, brief=True)
+    curves = [each for each in families.values() if each.curve.family.accepts == "curve"]
+    if not (curves and leaves_only_noise(min(curves, key=lambda each: each.mse))):
+        return None
+    untried = [name for name in wanted if name not in simple]
+    return families, left_out | dict.fromkeys(untried, "a simpler family leaves only noise")
 
 
 def _rival(recipes: Recipes, name: str, regressor: Any) -> Nested:

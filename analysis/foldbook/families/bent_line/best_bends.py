@@ -68,7 +68,8 @@ def best_bend(space: Space, grid: Grid) -> tuple[Located, Intervals]:
     while True:
         widest = int((high - low).max())
         cuts = max(min(widest, cuts), 1)
-        edges = low[:, :, None] + (high - low)[:, :, None] * np.arange(cuts + 1) // cuts
+        steps = np.maximum(high - low, cuts)[:, :, None] * np.arange(cuts + 1) // cuts
+        edges = np.minimum(low[:, :, None] + steps, high[:, :, None])
         ranks = edges.reshape(len(sets), -1)
         knots = grid.at(sets, ranks)
         _, widths, hinges, products = tried = Intervals.of(grid, sets, ranks, space.hinges(knots))

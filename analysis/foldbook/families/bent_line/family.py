@@ -134,9 +134,11 @@ class BentLine(Family):
             return {}
 
     def inspect(
-        self, candidate: Any, rows: Rows, units: Array | None, seed: int, tried: int
+        self, fit: BentFit, candidate: Any, rows: Rows, units: Array | None, seed: int, tried: int
     ) -> Any:
-        return infer_bends(rows, self.shape(candidate), self.min_segment, units, seed, tried)
+        return infer_bends(
+            fit, rows, self.shape(candidate).flat, self.min_segment, units, seed, tried
+        )
 
     def to_describe(self, best: Any, rows: Rows) -> Any:
         """More bends than cross-validation kept, if all the rows leave no doubt of them."""

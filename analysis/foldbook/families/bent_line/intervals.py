@@ -6,7 +6,7 @@ import numpy as np
 
 from foldbook.core import WHOLE, Array, Blocks, Rows, pieces, ratio
 from foldbook.families.bent_line.fit import BentFit
-from foldbook.families.bent_line.solution import GridLines, Segments, Shape
+from foldbook.families.bent_line.solution import GridLines
 from foldbook.families.bent_line.space import SortedBlocks, Space
 from foldbook.inference.coefficients import sandwich
 from foldbook.inference.means import Interval, student
@@ -65,30 +65,29 @@ class BendInference:
 
 
 def infer_bends(
+    fit: BentFit,
     rows: Rows,
-    shape: Shape,
+    flat: str | None = None,
     least: int = 3,
     units: Array | None = None,
     seed: int = 0,
     columns_tried: int = 1,
 ) -> BendInference:
-    """Fit a line of this shape, test it against a straight one, and find intervals.
+    """Test the least-squares bent line of these rows against a straight one, and find intervals.
 
     If x was the best of several columns, the p-value allows for that too (Bonferroni).
     """
     blocks = SortedBlocks(rows, Blocks.single(len(rows)))
-    solution = Segments(blocks, [shape], least).solve(WHOLE)
-    fit: BentFit = solution.fit(0, 0)  # type: ignore[assignment]
     k = len(fit.bends)
 
     def jacobian(part: Rows) -> Array:
-        straight = blocks.columns(part)[: -2 if shape.flat else -1]
+        straight = blocks.columns(part)[: -2 if flat else -1]
         return np.vstack([straight, *_hinges_and_steps(fit, part.x)])
 
-    straight = rows.predictors.shape[1] + (shape.flat is None)
+    straight = rows.predictors.shape[1] + (flat is None)
     contrasts = np.zeros((2 * k + 1, straight + 2 * k))
     contrasts[:k, straight + k :] = np.eye(k)
-    contrasts[k:, straight - 1] = shape.flat is None
+    contrasts[k:, straight - 1] = flat is None
     contrasts[k:, straight : straight + k] = fit.slope_contrasts
     se, freedom, unit_se = sandwich(fit, rows, jacobian, contrasts, units)
     reach = se * [student(df) for df in freedom]
@@ -107,13 +106,13 @@ def infer_bends(
     if p_value is not None and p_value > NO_SIGN_OF_A_BEND and not exact:
         rises[:] = np.inf
     bends = tuple(
-        _profile(blocks, fit, j, shape, least, rises[j], reach[j] / abs(fit.changes[j]))
+        _profile(blocks, fit, j, flat, least, rises[j], reach[j] / abs(fit.changes[j]))
         for j in range(k)
     )
     p_value = None if p_value is None else min(1.0, p_value * columns_tried)
     means = np.average(rows.predictors, axis=0, weights=rows.weights)
-    base_level = float(fit.level + (means - fit.centres) @ fit.slopes) if shape.flat else None
-    return BendInference(fit, shape.flat, bends, slopes, p_value, base_level)
+    base_level = float(fit.level + (means - fit.centres) @ fit.slopes) if flat else None
+    return BendInference(fit, flat, bends, slopes, p_value, base_level)
 
 
 def _hinges_and_steps(fit: BentFit, x: Array) -> tuple[Array, Array]:
@@ -123,7 +122,13 @@ def _hinges_and_steps(fit: BentFit, x: Array) -> tuple[Array, Array]:
 
 
 def _profile(
-    blocks: SortedBlocks, fit: BentFit, j: int, shape: Shape, least: int, rise: float, width: float
+    blocks: SortedBlocks,
+    fit: BentFit,
+    j: int,
+    flat: str | None,
+    least: int,
+    rise: float,
+    width: float,
 ) -> Bend:
     """The other bends may move, to first order. `rise` is how far the RSS may climb, if limited."""
     rows, values, estimate = blocks.rows, blocks.distinct[0], float(fit.bends[j])
@@ -141,7 +146,7 @@ def _profile(
     close = estimate + width * np.linspace(-4, 4, PROFILE_POINTS)
     even = np.linspace(low, high, PROFILE_POINTS)
     locations = np.unique(np.concatenate([even, close]).clip(low, high))
-    flat = shape.flat and ("left" if fit.sides[j] > 0 else "right")
+    flat = flat and ("left" if fit.sides[j] > 0 else "right")
     space = Space(blocks, WHOLE, flat)
     rss = GridLines(space, locations, least).train.value[0]
     rss = np.maximum(np.nan_to_num(rss, nan=space.rss[0]), 0)

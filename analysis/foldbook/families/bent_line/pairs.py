@@ -38,31 +38,32 @@ def best_pair(first: Intervals, second: Intervals, allowed: Array, least: int) -
 def _promising(first: Intervals, second: Intervals, allowed: Array, least: int) -> Array:
     """The cells that could beat a good pair of knots, as flat positions of shape (2, cells).
 
-    Hinges u and u′ gain more than g when M(w, w′) = g w·w′ − (w·r)(w′·r) is not positive on their
+    Two hinges gain more than g when M(u, u′) = g u·u′ − (u·r)(u′·r) is not positive on their
     plane, that is, when their correlation under M reaches ±1. Inside a cell each hinge is a blend
-    of those at its corners, so there the correlation is at most that at some corner, once each
-    knot's length is taken as the least that a blend beside it can have.
+    of those at the ends of its interval, and is no shorter than its projection on either. So the
+    correlation there is at most that at some corner, with such projections for lengths.
     """
     ranks, (count, m) = first.ranks, allowed.shape
     tables = first.products, second.products
     left, right = _factors(first.hinges, second.hinges)
     bar = _good_gain((left, right), tables, ranks, allowed, least) * (1 - 1e-7)
-    scale = _inverse_lengths(first, allowed, bar)
-    other_scale = scale if second is first else _inverse_lengths(second, allowed, bar)
+    scale, other_scale = _inverse_lengths(first, second, allowed, bar)
     left[:, :-1] *= (bar * scale)[:, None]
     right[:, :-1] *= other_scale[:, None]
     left[:, -1], right[:, -1] = -tables[0].ur * scale, tables[1].ur * other_scale
 
-    corners, later = [], ~np.tri(STRIP, m, dtype=bool)
+    too_near = (least - 2) // max((ranks[:, 1:] - ranks[:, :-1]).max(), 1)
+    in_order, ends = ~np.tri(STRIP, m, too_near, bool), (scale != 0).cumsum(axis=1).argmax(axis=1)
+    corners = [np.empty((2, 0), int)]
     for at in range(0, m - 1, STRIP):
-        in_order = later[: m - at, : m - at].copy()
-        for sets in pieces(count, in_order.size):
-            correlation = left[sets, :, at : at + STRIP].mT @ right[sets, :, at:]
+        for sets in pieces(count, STRIP * (m - at)):
+            end = max(ends[sets].tolist()) + 1
+            correlation = left[sets, :, at : min(at + STRIP, end)].mT @ right[sets, :, at:end]
             ruled_out = np.abs(correlation, out=correlation) < 1  # NaN rules nothing out.
-            own, i, j = np.unravel_index(
-                (in_order > ruled_out).ravel().nonzero()[0], ruled_out.shape
-            )
-            corners.append((own + sets.start) * m + at + np.array([i, j]))
+            _, height, width = shape = ruled_out.shape
+            if len(kept := (in_order[:height, :width] > ruled_out).ravel().nonzero()[0]):
+                own, *places = np.unravel_index(kept, shape)
+                corners.append((own + sets.start) * m + at + places)
     one, two = np.concatenate(corners, axis=1)
     # A knot ends one interval and starts another. The last knot of a set starts none.
     apart = ranks.take(two) - ranks.take(one) >= least - 1
@@ -112,18 +113,29 @@ def _good_gain(
     return best[:, None]
 
 
+def _inverse_lengths(first: Intervals, second: Intervals, allowed: Array, bar: Array) -> Array:
+    """For left knots and right ones, one over that length: NaN if none, 0 if no bend may be near.
+
+    Each is projected on its neighbour towards the other bend, which rules out near pairs too.
+    """
+    lengths, cosines = left = _under_m(first, allowed, bar)
+    other_lengths, other_cosines = left if second is first else _under_m(second, allowed, bar)
+    inverses = np.array([lengths * cosines, other_lengths])
+    inverses[1, :, 1:] *= other_cosines[:, :-1]
+    near = allowed.copy()
+    near[:, 1:] |= allowed[:, :-1]
+    return np.where(near, 1 / np.where(inverses > 0, inverses, np.nan), 0)
+
+
 @np.errstate(invalid="ignore", divide="ignore")
-def _inverse_lengths(intervals: Intervals, allowed: Array, bar: Array) -> Array:
-    """For each knot, one over that least length: NaN if there is none, 0 if no bend may be near."""
+def _under_m(intervals: Intervals, allowed: Array, bar: Array) -> tuple[Array, Array]:
+    """The length of each interval's first hinge, and its correlation with the last."""
     table, widths = intervals.products, intervals.widths
     pull = table.ur + widths * table.vr
-    start = np.where(table.uu > table.tiny, bar * table.uu - table.ur**2, np.nan)
+    start = np.sqrt(bar * table.uu - table.ur**2) * (table.uu > table.tiny)
     end = np.sqrt(bar * table.length(widths) - pull**2)
-    cosine = (bar * (table.uu + widths * table.uv) - table.ur * pull) / (np.sqrt(start) * end)
-    share = np.where(allowed, (1 + np.minimum(cosine, 1)) / 2 - 1e-6, np.inf)
-    share[:, 1:] = np.minimum(share[:, 1:], share[:, :-1])
-    inverse = 1 / np.sqrt(start * share)
-    return np.where(np.isposinf(share), 0, np.where(np.isinf(inverse), np.nan, inverse))
+    cosines = (bar * (table.uu + widths * table.uv) - table.ur * pull) / (start * end)
+    return start * (1 - 1e-7), np.where(allowed, np.minimum(cosines, 1), 1)
 
 
 def _solve_cells(

@@ -28,6 +28,7 @@ class Polynomial(Family):
     fit_type = PolynomialFit
     parameter = Parameter("degree", option="--degrees", least=1)
     accepts: ClassVar[Accepts] = "curve"
+    catch_all: ClassVar[bool] = True
     requirement = "too few distinct values of x"
 
     def __init__(self, degrees: Iterable[int] | int = range(1, 13)) -> None:
@@ -55,6 +56,7 @@ class Polynomial(Family):
 
 class _FixedDegree(Polynomial):
     degree: ClassVar[int]
+    catch_all = False
 
     def __init__(self) -> None:
         super().__init__(self.degree)

@@ -197,12 +197,12 @@ def rivals(study: Explained) -> str:
 
 
 def left_out(study: Explained) -> str:
-    """The families that could not be fitted, and why."""
+    """The families that were not compared, and why."""
     reasons: dict[str, list[str]] = {}
     for name, reason in study.selection.left_out.items():
         reasons.setdefault(reason, []).append(the(name))
     return sentences(
-        *(f"{capital(listing(names))} cannot be fitted: {why}." for why, names in reasons.items())
+        *(f"The comparison leaves out {listing(names)}: {why}." for why, names in reasons.items())
     )
 
 
