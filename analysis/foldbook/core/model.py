@@ -31,6 +31,14 @@ class Recipe:
             target.scale != "linear" and (target.scale, target.column.high),
         )
 
+    def matches(self, other: "Recipe") -> bool:
+        """Whether a fit made with either recipe means the same with the other."""
+        ours, theirs = (
+            [(c.name, c.levels, c.blanks == "flag") for c in each.preparation.columns]
+            for each in (self, other)
+        )
+        return ours == theirs and self.target.scale == other.target.scale
+
     def rows(self, cells: Cells, y: Array, weights: Array | None, index: Index = EVERY) -> Rows:
         y, weights = y[index], moderate(None if weights is None else weights[index])
         scaled = None if self.target.scale == "linear" else (self.target, y)

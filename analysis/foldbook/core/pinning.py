@@ -27,8 +27,9 @@ class Judge:
             return
         marks = _landmarks(rows)
         self.marked, self.used = rows.take(marks), train[:, blocks.labels[marks]]
-        values = np.where(self.used, [self.marked.x[None], self.marked.in_units.y[None]], np.nan)
-        low, high = np.fmin.reduce(values, axis=2), np.fmax.reduce(values, axis=2)
+        values = np.array([[self.marked.x], [self.marked.in_units.y]])
+        low = np.where(self.used, values, np.inf).min(axis=2)
+        high = np.where(self.used, values, -np.inf).max(axis=2)
         self.across = low[0, :, None] + (high - low)[0, :, None] * _ACROSS
         leeway = LEEWAY * (high - low)[1]
         self.limits = np.array([low[1] - leeway, high[1] + leeway]).T

@@ -93,7 +93,8 @@ def _log_scale(sizes: Array, position: Array) -> tuple[Array, Array, float]:
     """A gamma regression with log link on a few straight pieces: knots, values and the loss."""
     n, unit = len(sizes), sizes.mean() or 1e-300
     count = 1 + int(np.searchsorted(KNOT_STEPS, n, "right"))
-    knots = np.unique(np.quantile(position, np.linspace(0, 1, count + (count > 3))))
+    ranks = np.linspace(0, n - 1, count + (count > 3))
+    knots = np.unique(np.interp(ranks, np.arange(n), np.sort(position)))
     if len(knots) == 1 or not sizes.any():
         return knots[:1], np.log([unit]), float(n)
     basis = np.array([np.interp(position, knots, row) for row in np.eye(len(knots))])

@@ -256,10 +256,8 @@ class Analysis:
     def predictor(self) -> Predictor:
         """All that `predict` needs, which results.json stores."""
         log.info("Finding prediction intervals")
-        cheap = len(self.data) < 100_000 and not self.curve.family.refits
-        many = cheap and self.options.thorough is not False
-        blocks = self.plan.blocks_of_all_rows(20 if many else 8)
-        fits = resampling.jackknife(self.curve.family, self.candidate, self.rows, blocks)
+        brief, nested = self.options.thorough is False, self.families[self.chosen]
+        fits = extras.jackknife(self.model, self.candidate, self.rows, nested, self.plan, brief)
         replicates = fits if self.is_exact else tuple(fit.continued() for fit in fits)
         variances = fit_variance(self.model, replicates, self.rows.sample(2_000).predictors)
         return Predictor(

@@ -3,13 +3,16 @@
 How much is done depends on the size of the data, never on the clock.
 """
 
+from typing import Any
+
 import numpy as np
 
-from foldbook.core import Curve
+from foldbook.core import Curve, Fit, Model, Nested, Rows
 from foldbook.inference import resampling
 from foldbook.studies.plan import Plan
 
 FEWEST_SEEDS, MOST_SEEDS, SEED_BUDGET, LARGE = 2, 20, 4e6, 200_000
+FEWEST_BLOCKS, MOST_BLOCKS = 8, 20
 
 
 def stabilities(curves: dict[str, Curve], plan: Plan) -> dict[str, resampling.Stability]:
@@ -29,3 +32,18 @@ def learning_curve(curve: Curve, plan: Plan) -> resampling.LearningCurve | None:
     k, points = (5, 3) if len(plan.train) > LARGE or curve.family.refits else (10, 8)
     blocks = plan.deal(min(k, plan.training_units), plan.fold_seed).partitions[0].blocks
     return resampling.learning_curve(curve.family, curve.best, curve.rows, blocks, points)
+
+
+def jackknife(
+    model: Model, candidate: Any, rows: Rows, nested: Nested, plan: Plan, brief: bool
+) -> tuple[Fit, ...]:
+    """`model` without each block of its rows. Where that is costly, the folds' fits may serve."""
+    family = nested.curve.family
+    costly = brief or family.refits or len(rows) >= LARGE / 2
+    # The variance is scaled by their count, so fewer of them make up for the missing test rows.
+    at_hand = nested.models[: min(plan.outer_k, 1 + plan.outer_k * len(plan.train) // len(rows))]
+    enough = len(at_hand) >= FEWEST_BLOCKS and plan.design != "forward"
+    if costly and enough and all(map(model.matches, at_hand)):
+        return tuple(each.fit for each in at_hand)
+    blocks = plan.blocks_of_all_rows(FEWEST_BLOCKS if costly else MOST_BLOCKS)
+    return resampling.jackknife(family, candidate, rows, blocks)
