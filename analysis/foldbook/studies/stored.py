@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -61,14 +62,17 @@ def read_results(path: str | os.PathLike[str]) -> Stored:
 def json_text(results: dict[str, Any]) -> str:
     """Strict JSON, with a line for each top-level field and for each group."""
 
-    def written(value: Any, depth: int) -> str:
+    def parts(value: Any, depth: int) -> Iterator[bytes]:
         if depth == 2 or not (isinstance(value, dict) and value):
-            return msgspec.json.format(encoded(value), indent=0).decode()
-        indent = "\n" + "  " * depth
-        items = (f"{indent}  {written(k, 2)}: {written(v, depth + 1)}" for k, v in value.items())
-        return f"{{{','.join(items)}{indent}}}"
+            yield msgspec.json.format(encoded(value), indent=0)
+            return
+        indent = b"\n" + b"  " * depth
+        for j, (key, item) in enumerate(value.items()):
+            yield (b"," if j else b"{") + indent + b"  " + encoded(key) + b": "
+            yield from parts(item, depth + 1)
+        yield indent + b"}"
 
-    return written(results, 0) + "\n"
+    return b"".join([*parts(results, 0), b"\n"]).decode()
 
 
 def _tried(stored: StoredModel, is_current: bool) -> Predictor:

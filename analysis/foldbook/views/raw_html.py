@@ -1,11 +1,11 @@
 """HTML for what is too long or too lively for Markdown, in which a user's text stays text."""
 
 import html
-import json
 from typing import Any
 
 import pandas as pd
 
+from foldbook.storage import encoded
 from foldbook.views.markdown import cells, is_numeric, one_line
 
 
@@ -15,8 +15,7 @@ def text(value: object) -> str:
 
 def data(name: str, value: Any) -> str:
     """JSON for a script to read, which no string in it can close."""
-    written = json.dumps(value, allow_nan=False, ensure_ascii=False, separators=(",", ":"))
-    safe = written.replace("<", "\\u003c")
+    safe = encoded(value).decode().replace("<", "\\u003c")
     return f'<script type="application/json" id="{name}">{safe}</script>'
 
 
