@@ -19,6 +19,8 @@ from foldbook.studies.rivals import Rival
 
 log = logging.getLogger("foldbook")
 
+#: The share of folds that must pick the curve's own candidate, for a short cut to be safe.
+LEAST_AGREEMENT = 0.8
 #: The families that were validated, and the reason why each other one was not.
 Tried = tuple[dict[str, Nested], dict[str, str]]
 
@@ -105,7 +107,7 @@ def _validated(wanted: dict[str, Family], recipes: Recipes, brief: bool = False)
 
 
 def _if_plain(wanted: dict[str, Family], recipes: Recipes) -> Tried | None:
-    """The simple families alone, if the best of their curves leaves only noise."""
+    """The simple families alone, if the folds agree on their curves and one leaves only noise."""
     if len(recipes.whole.columns) > 1 or len(recipes.plan.train) < FEWEST_ROWS:
         return None
     simple = {
@@ -115,7 +117,8 @@ def _if_plain(wanted: dict[str, Family], recipes: Recipes) -> Tried | None:
     }
     families, left_out = _validated(simple, recipes, brief=True)
     curves = [each for each in families.values() if each.curve.family.accepts == "curve"]
-    if not (curves and leaves_only_noise(min(curves, key=lambda each: each.mse))):
+    agreed = all((each.choices == each.curve.best).mean() >= LEAST_AGREEMENT for each in curves)
+    if not (curves and agreed and leaves_only_noise(min(curves, key=lambda each: each.mse))):
         return None
     untried = [name for name in wanted if name not in simple]
     return families, left_out | dict.fromkeys(untried, "a simpler family leaves only noise")
