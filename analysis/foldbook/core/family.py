@@ -72,6 +72,7 @@ class Family(ABC):
         requirement: What a training set lacks when a candidate is left out.
         yardstick: Whether, given several predictors and no x, others must match its absolute error.
         catch_all: Whether it is for shapes that simpler families miss, and adds nothing to noise.
+        thread_safe: Whether several training sets may be fitted at once.
     """
 
     name: ClassVar[str]
@@ -81,6 +82,7 @@ class Family(ABC):
     accepts: ClassVar[Accepts] = "matrix"
     yardstick: ClassVar[bool] = False
     catch_all: ClassVar[bool] = False
+    thread_safe: ClassVar[bool] = False
     requirement: str = "too few rows or distinct values"
 
     @classmethod

@@ -1,6 +1,7 @@
 """Least squares from small triangular factors, one for each block of rows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,8 @@ from foldbook.errors import FoldbookError
 MAX_COVARIATES, PIECE_ROWS = 300, 12_000
 # Columns this close to dependent count as dependent, as in R's lm.
 RANK_TOLERANCE = 1e-7
+# Up to this condition, squaring the columns still leaves about eleven digits.
+SQUARABLE = 300
 
 
 class Projection(NamedTuple):
@@ -29,20 +32,16 @@ class Projection(NamedTuple):
     means: Array
 
 
-def block_factors(parts: Iterable[Rows], columns: Callable[[Rows], Array]) -> Array:
-    """For each part, a short matrix with the same cross-products as its weighted columns.
-
-    `columns` returns shape (q, rows); the result has shape (B, at most q, q).
-    """
-    factors = [triangular_factor(part, columns) for part in parts]
-    stacked = np.zeros((len(factors), max(map(len, factors)), factors[0].shape[1]))
-    for slot, factor in zip(stacked, factors, strict=True):
+def stacked(factors: Sequence[Array]) -> Array:
+    """The blocks' factors, padded with zeros to shape (B, most rows, q)."""
+    padded = np.zeros((len(factors), max(map(len, factors)), factors[0].shape[1]))
+    for slot, factor in zip(padded, factors, strict=True):
         slot[: len(factor)] = factor
-    return stacked
+    return padded
 
 
 def triangular_factor(rows: Rows, columns: Callable[[Rows], Array]) -> Array:
-    """R of the weighted columns, a cache-sized piece at a time."""
+    """A short matrix with the cross-products of the weighted `columns`, which are (q, rows)."""
     factors = []
     for piece in pieces(len(rows), numbers=PIECE_ROWS):
         part = rows.take(piece)
@@ -61,9 +60,9 @@ def project_out(factors: Array, train: Array, k: int) -> Projection:
     """
     sets, q = len(train), factors.shape[2]
     height = factors.shape[0] * factors.shape[1]
-    stacked = np.zeros((sets, max(q, height), q))
-    stacked[:, :height] = (train[:, :, None, None] * factors).reshape(sets, -1, q)
-    factor = triangle(stacked)
+    chosen = np.zeros((sets, max(q, height), q))
+    chosen[:, :height] = (train[:, :, None, None] * factors).reshape(sets, -1, q)
+    factor = triangle(chosen)
     means = factor[:, 0] / factor[:, 0, :1]
     centred, coordinates, remainder = factor[:, 1:k, 1:k], factor[:, :k, k:], factor[:, k:, k:]
     whitening = np.zeros((sets, k, k))
@@ -99,5 +98,14 @@ def triangle(matrices: Array) -> Array:
 
 
 def _shortened(matrix: Array) -> Array:
-    """A few rows are as good a summary as their triangle, and cost nothing."""
-    return matrix if len(matrix) <= max(matrix.shape[1], 32) else triangle(matrix)
+    """A few rows are as good a summary as their triangle. Many have a quick one, if well spread."""
+    height, width = matrix.shape
+    if height <= max(width, 32):
+        return matrix
+    if height > 1_000:
+        with suppress(np.linalg.LinAlgError), np.errstate(all="ignore"):
+            factor = np.linalg.cholesky(gram := matrix.T @ matrix).T
+            lengths = np.sqrt(gram.diagonal())
+            if lengths.min() > 1e-100 and np.abs(np.linalg.inv(factor / lengths)).max() < SQUARABLE:
+                return factor
+    return triangle(matrix)

@@ -8,6 +8,7 @@ from foldbook.core.fit import Fit
 from foldbook.core.folds import Blocks
 from foldbook.core.rows import Array, Rows, pieces, some_of
 from foldbook.core.summaries import Solution, Tunable
+from foldbook.core.threads import side_by_side
 
 # A sum this much smaller than its terms has lost too many digits, and is redone from residuals.
 CANCELLED = 1e-6
@@ -53,33 +54,12 @@ class Scorer:
         groups = list(places.values())
         shape = (len(train), len(self.candidates))
         scored = Scored(np.empty(shape), np.empty(shape), [None] * len(train))  # type: ignore[list-item]
-        for piece in pieces(len(groups), self.summary.set_size, NUMBERS_AT_ONCE):
-            solution = self.summary.solve(train[[group[0] for group in groups[piece]]])
-            pairs = [(split, at) for at, group in enumerate(groups[piece]) for split in group]
-            splits, sets = np.array(pairs).T
-            lossy = self._from_summaries(solution, sets, splits, train, validate, scored)
-            lossy[0, splits >= (len(train) if exact_train is None else exact_train)] = False
-            for split, at in pairs:
-                scored.solutions[split] = (solution, at)
-            rebuilt: dict[int, Solution] = {}
-            for row in np.flatnonzero(lossy.any(axis=(0, 2)) | solution.fragile[sets]):
-                split, at = pairs[row]
-                if solution.fragile[at]:
-                    if at not in rebuilt:
-                        own = self.rows.take(self.blocks.rows_in(train[split]))
-                        rebuilt[at] = self.family.solve_rows(own, self.candidates)
-                    lossy[:, row] = self._adopt(rebuilt[at], split, train[split], scored)
-                for errors, mask, redo in zip(
-                    (scored.train_mse, scored.validation_mse),
-                    (train[split], validate[split]),
-                    lossy[:, row],
-                    strict=True,
-                ):
-                    if redo.any():
-                        own = self.rows.take(self.blocks.rows_in(mask))
-                        errors[split, redo] = mse_from_residuals(
-                            *scored.solutions[split], own, redo
-                        )
+        exact = len(train) if exact_train is None else exact_train
+        side_by_side(
+            lambda piece: self._score_groups(groups[piece], train, validate, exact, scored),
+            pieces(len(groups), self.summary.set_size, NUMBERS_AT_ONCE),
+            len(groups) * self.summary.set_size * self.family.thread_safe,
+        )
         if self.rows.scaled is not None:
             self._in_units(train, validate, scored)
         np.fmin(
@@ -89,6 +69,35 @@ class Scorer:
             out=scored.validation_mse,
         )
         return scored
+
+    def _score_groups(
+        self, groups: list[list[int]], train: Array, validate: Array, exact: int, scored: Scored
+    ) -> None:
+        """Fill in the errors of groups of splits, each of which shares a training set."""
+        solution = self.summary.solve(train[[group[0] for group in groups]])
+        pairs = [(split, at) for at, group in enumerate(groups) for split in group]
+        splits, sets = np.array(pairs).T
+        lossy = self._from_summaries(solution, sets, splits, train, validate, scored)
+        lossy[0, splits >= exact] = False
+        for split, at in pairs:
+            scored.solutions[split] = (solution, at)
+        rebuilt: dict[int, Solution] = {}
+        for row in np.flatnonzero(lossy.any(axis=(0, 2)) | solution.fragile[sets]):
+            split, at = pairs[row]
+            if solution.fragile[at]:
+                if at not in rebuilt:
+                    own = self.rows.take(self.blocks.rows_in(train[split]))
+                    rebuilt[at] = self.family.solve_rows(own, self.candidates)
+                lossy[:, row] = self._adopt(rebuilt[at], split, train[split], scored)
+            for errors, mask, redo in zip(
+                (scored.train_mse, scored.validation_mse),
+                (train[split], validate[split]),
+                lossy[:, row],
+                strict=True,
+            ):
+                if redo.any():
+                    own = self.rows.take(self.blocks.rows_in(mask))
+                    errors[split, redo] = mse_from_residuals(*scored.solutions[split], own, redo)
 
     def _in_units(self, train: Array, validate: Array, scored: Scored) -> None:
         """Summaries give errors on the fitted scale. Those in the user's units take the rows."""

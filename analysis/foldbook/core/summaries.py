@@ -89,7 +89,9 @@ class Refits(Summary):
     rows: Rows
     blocks: Blocks
     fit_all: Callable[[Rows], Sequence[Fit | None]]
-    set_size: int = 1
+
+    def __post_init__(self) -> None:
+        self.set_size = 500 * len(self.rows)
 
     def solve(self, train: Array) -> Solution:
         return _Refitted(self, train)
@@ -128,6 +130,7 @@ class Tunable(Protocol):
     """All that scoring and choosing need of a `Family`."""
 
     name: ClassVar[str]
+    thread_safe: ClassVar[bool]
     requirement: str
 
     @property

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from foldbook.core import WHOLE, Array, Fit, LeastSquaresFit, Rows, pieces, ratio
-from foldbook.core.least_squares import RANK_TOLERANCE, block_factors, project_out, triangle
+from foldbook.core.least_squares import RANK_TOLERANCE, project_out, triangle, triangular_factor
 from foldbook.inference.means import student
 
 # Effective numbers of rows, or of clusters, behind a coefficient.
@@ -110,8 +110,8 @@ def sandwich(
     fit: Fit, rows: Rows, jacobian: Callable[[Rows], Array], contrasts: Array, units: Array | None
 ) -> Sandwich:
     """HC3 variances of `contrasts` (m, q) of parameters whose derivatives have shape (q, n)."""
-    factors = block_factors([rows], lambda part: np.vstack([jacobian(part), part.y]))
-    whitening = project_out(factors, WHOLE, contrasts.shape[1]).whitening[0]
+    factor = triangular_factor(rows, lambda part: np.vstack([jacobian(part), part.y]))
+    whitening = project_out(factor[None], WHOLE, contrasts.shape[1]).whitening[0]
     directions = contrasts @ whitening
     sizes = np.abs(directions).max(axis=1)  # Taken out, or their fourth powers could overflow.
     directions = ratio(directions, sizes[:, None])

@@ -10,6 +10,7 @@ import numpy as np
 
 from foldbook.core import Array, Curve, Family, Fit, Model, Nested, Rows, Scores, scores
 from foldbook.core.nested import refit
+from foldbook.core.threads import own_threads
 from foldbook.datasets import Column, Dataset
 from foldbook.families.bent_line.intervals import BendInference
 from foldbook.inference import resampling
@@ -69,6 +70,7 @@ class Analysis:
     test: Test | None
 
     @classmethod
+    @own_threads()
     def run(cls, data: Dataset, rivals: Mapping[str, Any] | None = None) -> Self:
         plan = make_plan(data)
         selection = select(recipes := Recipes(data, plan), rivals or {})

@@ -8,6 +8,7 @@ from typing import Any
 
 from foldbook import __version__
 from foldbook.core import Nested
+from foldbook.core.threads import own_threads
 from foldbook.families.bent_line.fit import BendRecord
 from foldbook.options import Options
 from foldbook.storage import plain
@@ -36,6 +37,7 @@ class Reported(Explained):
         return tuple(finding for finding in find(self) if finding.kind not in moot)
 
     @cached_property
+    @own_threads()
     def results(self) -> r.Results:
         data, plan, test, selection = self.data, self.plan, self.test, self.selection
         checks, learning = self.diagnostics, self.learning_curve

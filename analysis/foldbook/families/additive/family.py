@@ -21,7 +21,7 @@ class Additive(Family):
     """
 
     name, fit_type, label = "additive", AdditiveFit, "the additive model"
-    yardstick = catch_all = True
+    yardstick = catch_all = thread_safe = True
     parameter, accepts = Parameter("penalties", written="penalties by {}", axis="names"), "codes"
 
     def __repr__(self) -> str:

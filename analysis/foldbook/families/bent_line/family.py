@@ -43,6 +43,7 @@ class BentLine(Family):
     name = "bent-line"
     fit_type = BentFit
     accepts = "curve"
+    thread_safe = True
 
     def __init__(
         self,

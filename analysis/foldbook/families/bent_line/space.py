@@ -6,6 +6,7 @@ side −1 covers x ≤ a. Sums are built outward from each end by adding positiv
 their accuracy at the edges of the data and beside far outliers.
 """
 
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
@@ -14,7 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 from foldbook.core import Array, Blocks, Rows, pieces, typical
-from foldbook.core.least_squares import block_factors, check_covariates, project_out
+from foldbook.core.least_squares import check_covariates, project_out, stacked, triangular_factor
+from foldbook.core.threads import side_by_side
 from foldbook.families.bent_line.hinges import Hinges
 
 
@@ -33,7 +35,9 @@ class Tails:
     each column, then of each column times u, then of u².
     """
 
-    def __init__(self, parts: list[Rows], centres: Array, level: Array, grid: Array | None) -> None:
+    def __init__(
+        self, parts: Sequence[Rows], centres: Array, level: Array, grid: Array | None
+    ) -> None:
         """Each part's rows are sorted by x. With a `grid`, only its knots may be asked about."""
         self.j = parts[0].predictors.shape[1] + 1
         self._grid = np.empty(0), np.empty(0)
@@ -47,7 +51,9 @@ class Tails:
             self.anchors[1] = np.concatenate([run.first for run in runs])
         # Entry i of a block covers its i outermost runs on each side, from their innermost row.
         self.sums = np.zeros((2 * self.j + 1, int(self.sizes.sum()) + len(parts), 2))
-        for part, run, start in zip(parts, runs, self.starts[:, 0].tolist(), strict=True):
+
+        def fill(block: int) -> None:
+            part, run, start = parts[block], runs[block], self.starts.item(block)
             sums = self.sums[:, start + 1 : start + 1 + len(run.last)]
             columns = sums[: self.j, :, 0] if run.sizes is None else np.empty((self.j, len(part)))
             columns[0], columns[-1] = 1, part.y - level
@@ -62,15 +68,17 @@ class Tails:
                 sums[:] = _own_moments(part.x, columns, run)
             _carry_inward(sums, run)
 
+        side_by_side(fill, range(len(parts)), sum(part.predictors.size for part in parts))
+
     def moments(self, masks: Array, knots: Array, sides: Array) -> Array:
         """Sums over the blocks in each mask (S, B) at its knots and sides (S, m): (2j + 1, S, m).
 
         `knots` may also have shape (1, m), if all sets share them.
         """
         if len(knots) == 1:
-            if self._grid[0] is not knots:  # A grid is asked for to fit, and again to score.
-                self._grid = knots, self._by_block(knots[0])
-            shared = masks @ self._grid[1]
+            if (last := self._grid)[0] is not knots:  # A grid is asked for to fit, and to score.
+                self._grid = last = knots, self._by_block(knots[0])
+            shared = masks @ last[1]
             return np.where(sides > 0, shared[:, 1], shared[:, 0])
         values, position = np.unique(knots, return_inverse=True)
         by_block = self._by_block(values)
@@ -151,13 +159,16 @@ class SortedBlocks:
         if shift:
             rows = replace(rows, predictors=np.column_stack([rows.x - shift, rows.covariates]))
         self.rows, self.centres, self.level = rows, typical(rows.predictors), typical(rows.y)
-        if blocks.count == 1:
-            parts = [rows.take(rows.x.argsort())]
-        else:
-            parts = [rows.take(members[rows.x[members].argsort()]) for members in blocks.members]
+
+        def summarise(members: Array) -> tuple[Rows, Array]:
+            part = rows.take(members[rows.x[members].argsort()])
+            return part, triangular_factor(part, self.columns)
+
+        parts, factors = zip(
+            *side_by_side(summarise, blocks.members, rows.predictors.size), strict=True
+        )
         self.xs = [np.ascontiguousarray(part.x) for part in parts]
-        self.tails = Tails(parts, self.centres, self.level, grid)
-        self.factors = block_factors(parts, self.columns)
+        self.tails, self.factors = Tails(parts, self.centres, self.level, grid), stacked(factors)
 
     def columns(self, rows: Rows) -> Array:
         matrix = np.empty((len(self.centres) + 2, len(rows)))

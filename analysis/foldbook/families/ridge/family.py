@@ -15,6 +15,7 @@ from foldbook.core.least_squares import triangular_factor
 from foldbook.core.rows import Array, Rows, pieces, ratio, typical
 from foldbook.core.summaries import Omission, Solution, Summary, SumOfSquares
 from foldbook.core.terms import Term, straight_terms
+from foldbook.core.threads import side_by_side
 from foldbook.errors import FoldbookError
 from foldbook.families.ridge.spectrum import (
     Spectrum,
@@ -91,6 +92,7 @@ class Ridge(Family):
     name = "ridge"
     fit_type = RidgeFit
     label = "ridge"
+    thread_safe = True
     parameter = Parameter(
         "penalty", written="λ = {}", axis="log", heading="penalty λ", option="--penalties", least=0
     )
@@ -151,7 +153,7 @@ class Grams(Summary):
 
     @cached_property
     def grams(self) -> Array:
-        return np.array([self._gram(members) for members in self.blocks.members])
+        return np.array(side_by_side(self._gram, self.blocks.members, self.rows.predictors.size))
 
     @cached_property
     def factors(self) -> list[Array]:
