@@ -122,7 +122,7 @@ class GroupedAnalysis:
         return plain(self.to_store())
 
     def to_store(self) -> dict[str, Any]:
-        """The same, with each group still the JSON that its worker wrote."""
+        # Each group stays the JSON that its worker wrote.
         header = header_of(self.source, self.digest, self.options)
         groups = {label: msgspec.Raw(each.results) for label, each in self.outcomes.items()}
         return plain(header) | plain(self._results_of({})) | {"groups": groups}
