@@ -19,11 +19,6 @@ from foldbook.studies.rivals import Rival
 
 log = logging.getLogger("foldbook")
 
-#: The share of folds that must pick the curve's own candidate, for a short cut to be safe.
-LEAST_AGREEMENT = 0.8
-#: The families that were validated, and the reason why each other one was not.
-Tried = tuple[dict[str, Nested], dict[str, str]]
-
 
 @dataclass(frozen=True, eq=False)
 class Selection:
@@ -59,8 +54,52 @@ def select(recipes: Recipes, rivals: Mapping[str, Any]) -> Selection:
             f"--folds loo would refit {plan.k:,} times, and the limit is {MAX_REFITS:,} for groups "
             "and for bends found by search. Use --folds 10."
         )
-    quick = options.thorough is False and _if_plain(wanted, recipes)
-    families, left_out = quick or _validated(wanted, recipes)
+    outside = {str(name): _rival(recipes, str(name), each) for name, each in rivals.items()}
+    quick = options.thorough is False and _if_plain(wanted, recipes, outside)
+    return quick or _among(wanted, recipes, outside)
+
+
+def _if_plain(
+    wanted: dict[str, Family], recipes: Recipes, outside: dict[str, Nested]
+) -> Selection | None:
+    """The choice among the simple curves alone, if it and the best of them leave only noise."""
+    whole = recipes.whole
+    if len(whole.columns) > 1 or whole.x is None or len(recipes.plan.train) < FEWEST_ROWS:
+        return None
+    simple = {
+        name: family
+        for name, family in wanted.items()
+        if family.accepts in ("nothing", "curve") and not family.catch_all
+    }
+    found = _among(simple, recipes, outside, brief=True)
+    x, verdict = (
+        whole.columns[0].filled(recipes.data.values[0][recipes.plan.train]),
+        found.comparison,
+    )
+    if not all(leaves_only_noise(found.families[n], x) for n in {verdict.chosen, verdict.lowest}):
+        return None
+    untried = {name: "a simpler family leaves only noise" for name in wanted if name not in simple}
+    return replace(found, left_out=found.left_out | untried)
+
+
+def _among(
+    wanted: dict[str, Family], recipes: Recipes, outside: dict[str, Nested], brief: bool = False
+) -> Selection:
+    options, plan = recipes.data.options, recipes.plan
+    families, left_out = {}, {}
+    for name, family in wanted.items():
+        if family.accepts == "curve" and recipes.whole.x is None:
+            left_out[name] = "no predictor is a number or a date"
+            continue
+        log.info("Cross-validating: %s", name)
+        finer = plan.folds if plan.outer_k != plan.k and not family.refits else None
+        rows_of, folds = recipes.training_rows, plan.outer_folds
+        try:
+            families[name] = nested_cross_validate(
+                family, rows_of, folds, options.rule, *recipes.of(family), finer, brief
+            )
+        except Infeasible:
+            left_out[name] = f"in some fold, {family.requirement}"
     reasons = {name: wanted[name].redundancy(each.curve.rows) for name, each in families.items()}
     ineligible = {name: why for name, why in reasons.items() if why}
     units = None if plan.units is None else plan.units[plan.train]
@@ -68,7 +107,6 @@ def select(recipes: Recipes, rivals: Mapping[str, Any]) -> Selection:
         # Runs of time are so few that even a large gap would pass for chance.
         units = np.unique(plan.times[plan.train], return_inverse=True)[1]
     rows = next(iter(families.values())).curve.rows
-    outside = {str(name): _rival(recipes, str(name), each) for name, each in rivals.items()}
     outdone: set[str] = set()
     yardstick = next((name for name in families if wanted[name].yardstick), None)
     if yardstick and len(recipes.whole.columns) > 1 and not options.x:
@@ -81,47 +119,6 @@ def select(recipes: Recipes, rivals: Mapping[str, Any]) -> Selection:
     return Selection(
         families, left_out, ineligible, comparison, dict(picked.most_common()), outside
     )
-
-
-def _validated(wanted: dict[str, Family], recipes: Recipes, brief: bool = False) -> Tried:
-    plan, rule, families, left_out = recipes.plan, recipes.data.options.rule, {}, {}
-    for name, family in wanted.items():
-        if family.accepts == "curve" and recipes.whole.x is None:
-            left_out[name] = "no predictor is a number or a date"
-            continue
-        log.info("Cross-validating: %s", name)
-        finer = plan.folds if plan.outer_k != plan.k and not family.refits else None
-        try:
-            families[name] = nested_cross_validate(
-                family,
-                recipes.training_rows,
-                plan.outer_folds,
-                rule,
-                *recipes.of(family),
-                finer,
-                brief,
-            )
-        except Infeasible:
-            left_out[name] = f"in some fold, {family.requirement}"
-    return families, left_out
-
-
-def _if_plain(wanted: dict[str, Family], recipes: Recipes) -> Tried | None:
-    """The simple families alone, if the folds agree on their curves and one leaves only noise."""
-    if len(recipes.whole.columns) > 1 or len(recipes.plan.train) < FEWEST_ROWS:
-        return None
-    simple = {
-        name: family
-        for name, family in wanted.items()
-        if family.accepts in ("nothing", "curve") and not family.catch_all
-    }
-    families, left_out = _validated(simple, recipes, brief=True)
-    curves = [each for each in families.values() if each.curve.family.accepts == "curve"]
-    agreed = all((each.choices == each.curve.best).mean() >= LEAST_AGREEMENT for each in curves)
-    if not (curves and agreed and leaves_only_noise(min(curves, key=lambda each: each.mse))):
-        return None
-    untried = [name for name in wanted if name not in simple]
-    return families, left_out | dict.fromkeys(untried, "a simpler family leaves only noise")
 
 
 def _rival(recipes: Recipes, name: str, regressor: Any) -> Nested:
