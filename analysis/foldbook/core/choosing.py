@@ -14,6 +14,8 @@ def choose(family: Tunable, candidates: Array, fold_mse: Array, rule: str, rows:
 
     NaN marks a candidate that a fold could not fit. A fold that fitted none does not count.
     """
+    if len(candidates) == 1 and rule in RULES:
+        return np.zeros(fold_mse.shape[:-2], int)
     counted = (fold_mse == fold_mse).any(axis=-1, keepdims=True)
     mse = np.where(counted, fold_mse, 0).sum(axis=-2) / counted.sum(axis=-2)
     mse, complexity = np.fmin(mse, np.inf), family.complexity(candidates)

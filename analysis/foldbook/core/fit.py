@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from foldbook.core.arguments import as_predictors
 from foldbook.core.least_squares import RANK_TOLERANCE
 from foldbook.core.metrics import Scores, scores
-from foldbook.core.rows import Array, Rows, pieces, ratio
+from foldbook.core.rows import CACHED_NUMBERS, Array, Rows, pieces, ratio
 from foldbook.core.terms import Term, written_equation
 from foldbook.prepare import Column, Input, Preparation
 from foldbook.storage import plain, restored
@@ -104,12 +104,18 @@ class LinearFit(Fit):
     slopes: Annotated[Array, "inputs"]
 
     def at(self, predictors: Array) -> Array:
+        if predictors.size <= CACHED_NUMBERS:
+            return self._at(predictors)
         predictions = np.empty(len(predictors))
         for piece in pieces(*predictors.shape):
-            part = predictors[piece]
-            linear = np.einsum("np,p->n", part - self.centres, self.slopes)
-            predictions[piece] = self.level + (linear + self.curve(part[:, 0]))
+            predictions[piece] = self._at(predictors[piece])
         return predictions
+
+    def _at(self, predictors: Array) -> Array:
+        linear = np.einsum("np,p->n", predictors - self.centres, self.slopes)
+        linear += self.curve(predictors[:, 0])
+        linear += self.level
+        return linear
 
     def curve(self, x: Array) -> Array | float:
         """The part of the prediction that is not linear."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -18,7 +19,7 @@ class Recipe:
     preparation: Preparation
     target: Target
 
-    @property
+    @cached_property
     def key(self) -> object:
         """Recipes with the same key give the same rows, and so can share their summaries."""
         columns, target = self.preparation.columns, self.target

@@ -45,11 +45,12 @@ class Tuned:
         if partition.blocks.count == len(scorer.rows):
             shares = inner[1] @ scorer.weights  # As in `Folds.shares`.
             self._inner_mse *= (shares / shares.max(axis=1, keepdims=True).clip(1e-300))[..., None]
-        self.choices = np.zeros(count, int)
         if brief:
             errors = priced(scorer.family, scorer.candidates, self.train_mse, scorer.rows)
             self.choices = np.fmin(errors, np.inf).argmin(axis=1)
-        elif len(scorer.candidates) > 1:
+        elif len(scorer.candidates) == 1:
+            self.choices = np.zeros(count, int)
+        else:
             self.choices = self._choose(self._inner_mse, self._fitted)
 
     def best_but(self, at: int, passed: list[int]) -> int | None:

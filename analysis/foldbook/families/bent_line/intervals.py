@@ -199,14 +199,15 @@ def straightness_p_value(
         slack = 1 - part.row_weights * np.einsum("qn,qn->n", axes, axes)
         residuals = part.row_weights * (columns[-1] - space.target[0] @ axes)
         residuals *= np.sqrt(ratio(1.0, slack, slack > 1e-8))
-        cell = bucket[piece] * (len(knots) + 1) + knots.searchsorted(part.x)
+        cell = knots.searchsorted(part.x) * count + bucket[piece]
         summed = residuals, residuals * columns[-2]
         by_cell += [np.bincount(cell, values, by_cell.shape[1]) for values in summed]
         by_axis += [np.bincount(bucket[piece], residuals * axis, count) for axis in axes]
-    cells = by_cell.reshape(2, count, -1)
-    below, above = cells.cumsum(axis=2)[..., :-1], cells[..., :0:-1].cumsum(axis=2)[..., ::-1]
-    plain, times_x = np.where(sides > 0, above, below)
-    scores = sides * (times_x - (knots - blocks.centres[0]) * plain) - by_axis.T @ hinges.u[:, 0]
+    beyond = np.arange(len(knots) + 1) > np.arange(len(knots))[:, None]
+    plain, times_x = (beyond == (sides > 0)[:, None]) @ by_cell.reshape(2, -1, count)
+    scores = (
+        sides * (times_x.T - (knots - blocks.centres[0]) * plain.T) - by_axis.T @ hinges.u[:, 0]
+    )
 
     spread = np.sqrt((scores**2).sum(axis=0))
     scale = ratio(1.0, spread, (products.uu > products.tiny)[0] & (spread > 0))

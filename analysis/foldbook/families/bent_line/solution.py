@@ -1,6 +1,7 @@
 """Bent lines of given shapes, by search or on a grid: their coefficients and errors."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -75,8 +76,10 @@ class BentLines(Solution):
         else:
             scale = np.sqrt(ratio(1.0, lengths))
             scaled = self.gram * scale[..., None] * scale[..., None, :]
-            inverse = np.linalg.pinv(scaled, rtol=1e-14, hermitian=True)
-            self.changes = scale * np.einsum("sckl,scl->sck", inverse, scale * pull)
+            values, vectors = np.linalg.eigh(scaled)
+            along = ((scale * pull)[..., None, :] @ vectors).mT
+            along = ratio(along, values[..., None], (values > 1e-14 * values[..., -1:])[..., None])
+            self.changes = scale * (vectors @ along)[..., 0]
         self.changes[space.exhausted] = 0
         rest = space.target[:, None] - np.einsum("sck,sckq->scq", self.changes, self.coordinates)
         self.straight = rest @ space.whitening.mT
@@ -113,19 +116,24 @@ class BentLines(Solution):
 
     def fit(self, index: int, candidate: int) -> BentFit:
         space, straight = self.space, self.straight[index, candidate]
-        changes, p = self.changes[index, candidate], len(space.blocks.centres)
-        x = [x for x, used in zip(space.blocks.xs, space.train[index], strict=True) if used]
-        shift = space.blocks.shift
+        changes, blocks = self.changes[index, candidate], space.blocks
+        bent, p, centres = changes != 0, len(blocks.centres), blocks.centres.copy()
+        centres[0] += blocks.shift
         return BentFit(
-            float(space.blocks.level + straight[0]),
-            space.blocks.centres + shift * (np.arange(p) == 0),
+            float(blocks.level + straight[0]),
+            centres,
             np.concatenate([[0.0] if space.flat else straight[-1:], straight[1:p]]),
-            shift,
-            self.bends[index % len(self.bends), candidate][changes != 0],
-            self.sides[index].reshape(self.shape[1:])[candidate][changes != 0],
-            changes[changes != 0],
-            np.array([min(part[0] for part in x), max(part[-1] for part in x)]) + shift,
+            blocks.shift,
+            self.bends[index % len(self.bends), candidate][bent],
+            self.sides[index].reshape(self.shape[1:])[candidate][bent],
+            changes[bent],
+            self._x_ranges[index],
         )
+
+    @cached_property
+    def _x_ranges(self) -> Array:
+        blocks = self.space.blocks
+        return blocks.outermost(self.space.train, 1)[0].T * [1, -1] + blocks.shift
 
 
 class GridLines(BentLines):

@@ -113,7 +113,7 @@ class Factors(Summary):
 
     def distinct_counts(self, train: Array) -> Array:
         """Only small data often runs out of distinct x; in large data such a set is rebuilt."""
-        if len(self.rows) > 500:
+        if len(self.rows) > 500 or not len(self.nodes):
             return np.full(len(train), len(self.rows))
         values, position = np.unique(self.rows.x, return_inverse=True)
         present = np.zeros((self.blocks.count, len(values)))
