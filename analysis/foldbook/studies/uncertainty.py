@@ -1,11 +1,10 @@
 """What a prediction can miss by, beyond the noise that held-out rows show."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from foldbook.core import Array, Fit, Model, Nested, Rows, ratio
+from foldbook.core import Array, Fit, Model, Nested, Rows, pieces, ratio
 
 # Beyond the data, the trend may be off by this share, and the noise grow so much for each range.
 TREND_DOUBT, NOISE_GROWTH = 0.25, 2.0
@@ -14,12 +13,11 @@ LEVELS_TRIED = 6
 
 def fit_variance(model: Model, replicates: Sequence[Fit], predictors: Array) -> Array:
     """The grouped jackknife's variance of each prediction, which grows with its leverage."""
-    centre = model.at(predictors)
-    first, second = np.zeros((2, len(predictors)))
-    for fit in replicates:
-        gap = replace(model, fit=fit).at(predictors) - centre
-        first, second = first + gap / len(replicates), second + gap**2 / len(replicates)
-    return max(len(replicates) - 1, 0) * np.maximum(second - first**2, 0)
+    variance = np.zeros(len(predictors))
+    for piece in pieces(len(predictors) if replicates else 0, len(replicates)):
+        fitted = np.array([fit.at(predictors[piece]) for fit in replicates])
+        variance[piece] = (len(replicates) - 1) * model.target.back(fitted).var(axis=0)
+    return variance
 
 
 def beyond_the_data(model: Model, predictors: Array) -> tuple[Array, Array]:
