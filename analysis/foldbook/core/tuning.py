@@ -30,9 +30,11 @@ class Tuned:
     ) -> None:
         self.scorer, self.rule, count = scorer, rule, len(splits)
         self.outer = np.array(partition.splits)[:, splits]
-        inner = partition.inner_splits[:, splits]
-        brief = brief and scorer.family.cautious
-        used = inner[0].any(axis=2) & (len(scorer.candidates) > 1 and not brief)
+        tunes = len(scorer.candidates) > 1 and not (brief and scorer.family.cautious)
+        inner = (
+            partition.inner_splits[:, splits] if tunes else np.zeros_like(self.outer[:, :, None])
+        )
+        used = inner[0].any(axis=2)
         every = np.ones((2, int(whole), partition.blocks.count), bool)
         masks = np.concatenate([self.outer, inner[:, used], every], axis=1)
         self.scored = scorer.score(*masks, exact_train=count)
@@ -45,13 +47,11 @@ class Tuned:
         if partition.blocks.count == len(scorer.rows):
             shares = inner[1] @ scorer.weights  # As in `Folds.shares`.
             self._inner_mse *= (shares / shares.max(axis=1, keepdims=True).clip(1e-300))[..., None]
-        if brief:
+        if tunes:
+            self.choices = self._choose(self._inner_mse, self._fitted)
+        else:
             errors = priced(scorer.family, scorer.candidates, self.train_mse, scorer.rows)
             self.choices = np.fmin(errors, np.inf).argmin(axis=1)
-        elif len(scorer.candidates) == 1:
-            self.choices = np.zeros(count, int)
-        else:
-            self.choices = self._choose(self._inner_mse, self._fitted)
 
     def best_but(self, at: int, passed: list[int]) -> int | None:
         """One split's best candidate but for those at these positions; None if there is none."""

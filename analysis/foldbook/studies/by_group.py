@@ -86,8 +86,10 @@ class GroupedAnalysis:
         kept, outcomes, failed = {}, {}, {}
         log.info("Analysing the groups")
         workers = Parallel(jobs, return_as="generator", initializer=follow, initargs=(os.getpid(),))
-        answers = _uncollected(workers(map(task, pieces.values())))
-        for label, answer in zip(pieces, answers, strict=True):
+        answers = workers(map(task, pieces.values()))
+        for label, answer in zip(
+            pieces, _uncollected(answers) if keep_all else answers, strict=True
+        ):
             if isinstance(answer, str):
                 failed[label] = answer
             else:

@@ -6,7 +6,7 @@ A message is for a reader with no statistics. Lines, options and terms of art go
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import stdtrit
 
 from foldbook.core import Finding, Parameter
 from foldbook.studies.analysis import Analysis
@@ -70,9 +70,12 @@ def influential_rows(analysis: Analysis) -> Iterator[Finding]:
     if checks.exact or freedom < 2:
         return
     squares = checks.residuals**2 * analysis.rows.row_weights[checks.rows]
-    surprise = 2 * n * stdtr(freedom, -np.abs(checks.studentised))
-    moves_fit = (checks.cooks_distance > 1) & ((surprise < 0.05) | (n >= 30))
-    rows = np.flatnonzero(moves_fit | ((surprise < 0.001) & (squares > 0.1 * squares.sum())))
+    # Bonferroni's test of each studentised residual, at 5% and at 0.1%.
+    odd, wild = np.abs(checks.studentised) > -stdtrit(
+        freedom, np.array([[0.05], [0.001]]) / (2 * n)
+    )
+    moves_fit = (checks.cooks_distance > 1) & (odd | (n >= 30))
+    rows = np.flatnonzero(moves_fit | (wild & (squares > 0.1 * squares.sum())))
     if len(rows):
         lines = tuple(sorted(data.lines[checks.rows[rows]].tolist()))
         one, where = len(rows) == 1, listing(map(str, lines), most=6)

@@ -67,7 +67,7 @@ class BentFit(LeastSquaresFit):
 
     def outline(self, low: float, high: float) -> Array:
         """The x at which to evaluate the line to draw it exactly: both ends and every bend."""
-        return np.array([low, *self.bends[(self.bends > low) & (self.bends < high)], high])
+        return np.array([low, *(bend for bend in self.bends.tolist() if low < bend < high), high])
 
     def terms(self, inputs: Sequence[Input]) -> list[Term]:
         x, size = inputs[0], np.abs(self.x_range).max() / np.ptp(self.x_range)
