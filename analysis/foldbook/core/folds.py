@@ -49,6 +49,11 @@ class Blocks:
         return chosen.take(self.labels).nonzero()[0]
 
 
+def ranges_of(train: Array, ends: Array) -> Array:
+    """The lowest and highest value in each set of blocks, (S, 2), from the blocks' own, (B, 2)."""
+    return np.where(train[:, :, None], ends * (1, -1), np.inf).min(axis=1) * (1, -1)
+
+
 def each_in_turn(available: Array) -> Splits:
     """Validate on each available block, and train on the other available ones."""
     validate = np.eye(len(available), dtype=bool)[available]

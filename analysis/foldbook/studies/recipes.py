@@ -65,9 +65,15 @@ class Recipes:
         self._rows[whole.key] = self.training_rows(whole)
         pairs = []
         for own in self.by_split:
-            target = replace(own.target, scale=chosen.target.scale)
-            shown = chosen._replace(columns=own.columns, target=target)
-            pairs.append((self._for(family, shown), self._for(family, own)))
+            recipe = shown = self._for(family, own)
+            if (own.target.scale, own.x, own.others) != (
+                chosen.target.scale,
+                chosen.x,
+                chosen.others,
+            ):
+                target = replace(own.target, scale=chosen.target.scale)
+                shown = self._for(family, chosen._replace(columns=own.columns, target=target))
+            pairs.append((shown, recipe))
         return whole, pairs
 
     def trained(self, family: Family) -> Recipe:

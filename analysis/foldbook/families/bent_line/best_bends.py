@@ -73,7 +73,7 @@ def best_bend(space: Space, grid: Grid) -> tuple[Located, Intervals]:
         ranks = edges.reshape(len(sets), -1)
         knots = grid.at(sets, ranks)
         _, widths, hinges, products = tried = Intervals.of(grid, sets, ranks, space.hinges(knots))
-        offsets, gains = products.best(widths)
+        gains = products.gain(offsets := products.offset(widths))
         gains[ranks >= last] = -np.inf
         top = sets, gains.argmax(axis=1)
         better, following = gains[top] > found.gain, grid.at(sets, ranks[top][:, None] + 1)[:, 0]
@@ -91,7 +91,7 @@ def best_bend(space: Space, grid: Grid) -> tuple[Located, Intervals]:
         length = products.least_length(width)
         inside = np.abs(inside) + 1e-14 * space.weight[:, None]
         sine = np.where(length > products.tiny, np.sqrt(ratio(width**2 * inside, length)), 1)
-        reach = np.sqrt(products.best(width)[1]) + np.sqrt(space.rss)[:, None] * sine
+        reach = np.sqrt(products.gain(products.offset(width))) + np.sqrt(space.rss)[:, None] * sine
         alive = unseen & (reach**2 >= found.gain[:, None]) & ~space.exhausted[:, None]
         if not alive.any():
             return found, tried

@@ -35,13 +35,12 @@ class Products(NamedTuple):
         length = self.length(t)
         return ratio((self.ur + t * self.vr) ** 2, length, length > self.tiny)
 
-    def best(self, width: Array) -> tuple[Array, Array]:
-        """The t from 0 to `width` with the largest gain, and that gain."""
+    def offset(self, width: Array) -> Array:
+        """The t from 0 to `width` with the largest gain."""
         divisor = self.ur * self.vv - self.vr * self.uv
         t = ratio(self.vr * self.uu - self.ur * self.uv, divisor, divisor != 0)
         at_start, at_end = ratio(self.ur**2, self.uu, self.uu > self.tiny), self.gain(width)
-        t = np.where((t > 0) & (t < width), t, width * (at_end > at_start))
-        return t, self.gain(t)
+        return np.where((t > 0) & (t < width), t, width * (at_end > at_start))
 
     def least_length(self, width: Array) -> Array:
         return self.length(np.clip(ratio(-self.uv, self.vv), 0, width))

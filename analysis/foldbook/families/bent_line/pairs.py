@@ -146,27 +146,24 @@ def _solve_cells(
     The best point is on an edge of the cell, or where three separate lines happen to meet.
     """
     uu, uv, vu, vv = cross
-    ends = np.array([0 * one_width, one_width]), np.array([0 * two_width, two_width])
-    given, first_gain = _given(two, one, ends[0], (uu, uv, vu, vv))
-    free_two, second_gain = given.best(two_width)
-    gains = [first_gain + second_gain]
-    given, first_gain = _given(one, two, ends[1], (uu, vu, uv, vv))
-    free_one, second_gain = given.best(one_width)
-    gains.append(first_gain + second_gain)
-
+    none, turned = np.zeros(len(uu)), (uu, vu, uv, vv)
     # With both u and v of the first bend taken out, the second bend is free of it.
-    without_u, _ = _given(two, one, ends[0][0], cross)
+    without_u, _ = _given(two, one, none, cross)
     slope = ratio(-one.uv, one.uu, one.uu > one.tiny)
-    step = Products(
-        one.vr + slope * one.ur, 0 * uu, one.vv + slope * one.uv, 0 * uu, 0 * uu, 1e-11 * one.vv
-    )
-    without_both, _ = _given(without_u, step, 0 * uu, (vu + slope * uu, vv + slope * uv, uu, uu))
-    inner_two = without_both.best(two_width)[0]
-    given, first_gain = _given(one, two, inner_two, (uu, vu, uv, vv))
-    inner_one, second_gain = given.best(one_width)
+    length = one.vv + slope * one.uv
+    step = Products(one.vr + slope * one.ur, none, length, none, none, 1e-11 * one.vv)
+    without_both, _ = _given(without_u, step, none, (vu + slope * uu, vv + slope * uv, uu, uu))
 
-    offsets = np.array([[*ends[0], *free_one, inner_one], [*free_two, *ends[1], inner_two]])
-    gain = np.vstack([*gains, first_gain + second_gain])
+    # One bend is held, at an end or at that inner place, and the other goes to its best.
+    held_one = np.array([none, one_width])
+    held_two = np.array([none, two_width, without_both.offset(two_width)])
+    given_one, one_gain = _given(two, one, held_one, cross)
+    given_two, two_gain = _given(one, two, held_two, turned)
+    free_one, free_two = given_two.offset(one_width), given_one.offset(two_width)
+    gain = np.concatenate(
+        [one_gain + given_one.gain(free_two), two_gain + given_two.gain(free_one)]
+    )
+    offsets = np.array([[*held_one, *free_one], [*free_two, *held_two]])
     top = gain.argmax(axis=0), np.arange(len(uu))
     return offsets[:, top[0], top[1]], gain[top]
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foldbook.core import Array, Rows, pieces, ratio
+from foldbook.core.folds import ranges_of
 from foldbook.core.summaries import LEAST_SLACK, Omission, Solution, Summary, SumOfSquares
 from foldbook.families.bent_line.best_bends import Grid
 from foldbook.families.bent_line.fit import BentFit
@@ -34,7 +35,7 @@ class Segments(Summary):
     ) -> None:
         self.blocks, self.shapes, self.least, self.grid = blocks, shapes, least, grid
         knots = 1024 if grid is None else len(grid)
-        searched = len(blocks.rows) // 2 if grid is None else 0
+        searched = len(blocks.rows) if grid is None else 0
         self.set_size = blocks.factors.size + searched + 8 * knots * blocks.tails.j
 
     def solve(self, train: Array) -> Solution:
@@ -133,7 +134,9 @@ class BentLines(Solution):
     @cached_property
     def _x_ranges(self) -> Array:
         blocks = self.space.blocks
-        return blocks.outermost(self.space.train, 1)[0].T * [1, -1] + blocks.shift
+        return (
+            ranges_of(self.space.train, np.array([(x[0], x[-1]) for x in blocks.xs])) + blocks.shift
+        )
 
 
 class GridLines(BentLines):

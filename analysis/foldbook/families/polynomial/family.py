@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from foldbook.core import Accepts, Blocks, Family, Parameter, as_grid
+from foldbook.core.folds import ranges_of
 from foldbook.core.least_squares import check_covariates, project_out, stacked, triangular_factor
 from foldbook.core.rows import Array, Rows, pieces, typical
 from foldbook.core.summaries import LEAST_SLACK, Omission, Solution, Summary, SumOfSquares
@@ -123,7 +124,8 @@ class Factors(Summary):
 
 class _Polynomials(Solution):
     def __init__(self, summary: Factors, train: Array) -> None:
-        self.summary, self.masks, k, top = summary, train, summary.k, len(summary.nodes)
+        self.summary, k, top = summary, summary.k, len(summary.nodes)
+        self.x_ranges = ranges_of(train, summary.ranges)
         self.whitening, coordinates, remainder, _ = project_out(summary.factors, train, k)
         lengths = np.sqrt(train @ (summary.factors**2).sum(axis=1))[:, k:-1]
         triangle, explained = remainder[:, :top, :top], remainder[:, :top, top]
@@ -156,7 +158,7 @@ class _Polynomials(Solution):
 
     def fit(self, index: int, candidate: int) -> PolynomialFit:
         summary, coefficients = self.summary, self.coefficients[index, :, candidate]
-        k, degree, ranges = summary.k, summary.degrees[candidate], summary.ranges[self.masks[index]]
+        k, degree = summary.k, summary.degrees.item(candidate)
         slopes = np.zeros(len(summary.centres))
         slopes[1:k] = coefficients[1:k]
         return PolynomialFit(
@@ -166,7 +168,7 @@ class _Polynomials(Solution):
             summary.nodes[:degree],
             summary.scales[:degree],
             coefficients[k : k + degree],
-            np.array([ranges.min(), ranges.max()]),
+            self.x_ranges[index],
         )
 
     def omissions(self) -> Iterator[Omission]:
