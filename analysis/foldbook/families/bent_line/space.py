@@ -35,14 +35,13 @@ class Tails:
     each column, then of each column times u, then of u².
     """
 
-    def __init__(
-        self, parts: Sequence[Rows], centres: Array, level: Array, grid: Array | None
-    ) -> None:
-        """Each part's rows are sorted by x. With a `grid`, only its knots may be asked about."""
-        self.j = parts[0].predictors.shape[1] + 1
+    def __init__(self, blocks: "SortedBlocks", orders: Sequence[Array], grid: Array | None) -> None:
+        """`orders` sort each block's rows. With a `grid`, only its knots may be asked about."""
+        rows, xs = blocks.rows, blocks.xs
+        self.j = rows.predictors.shape[1] + 1
         self._grid = np.empty(0), np.empty(0)
         # The sums advance a run at a time: one row, or all the rows between two knots of a grid.
-        runs = [_runs(part.x, grid) for part in parts]
+        runs = [_runs(x, grid) for x in xs]
         self.lasts = [run.last for run in runs]
         self.sizes = np.array([len(x) for x in self.lasts])[:, None]
         self.starts = np.cumsum(self.sizes + 1)[:, None] - self.sizes - 1
@@ -50,25 +49,26 @@ class Tails:
         if grid is not None:
             self.anchors[1] = np.concatenate([run.first for run in runs])
         # Entry i of a block covers its i outermost runs on each side, from their innermost row.
-        self.sums = np.zeros((2 * self.j + 1, int(self.sizes.sum()) + len(parts), 2))
+        self.sums = np.zeros((2 * self.j + 1, int(self.sizes.sum()) + len(xs), 2))
 
         def fill(block: int) -> None:
-            part, run, start = parts[block], runs[block], self.starts.item(block)
+            order, run, start = orders[block], runs[block], self.starts.item(block)
             sums = self.sums[:, start + 1 : start + 1 + len(run.last)]
-            columns = sums[: self.j, :, 0] if run.sizes is None else np.empty((self.j, len(part)))
-            columns[0], columns[-1] = 1, part.y - level
-            if self.j > 2:
-                columns[1:-1] = (part.covariates - centres[1:]).T
-            if part.weights is not None:
-                columns *= part.weights
+            columns = sums[: self.j, :, 0] if run.sizes is None else np.empty((self.j, len(order)))
+            columns[0], columns[-1] = 1, rows.y.take(order) - blocks.level
+            for piece in pieces(len(order) if self.j > 2 else 0, self.j):
+                centred = rows.predictors.take(order[piece], axis=0) - blocks.centres
+                columns[1:-1, piece] = centred.T[1:]
+            if rows.weights is not None:
+                columns *= rows.weights.take(order)
             if run.sizes is None:
                 for column in sums[: self.j]:
                     column[:, 1] = column[::-1, 0]
             else:
-                sums[:] = _own_moments(part.x, columns, run)
+                sums[:] = _own_moments(xs[block], columns, run)
             _carry_inward(sums, run)
 
-        side_by_side(fill, range(len(parts)), sum(part.predictors.size for part in parts))
+        side_by_side(fill, range(len(xs)), rows.predictors.size)
 
     def moments(self, masks: Array, knots: Array, sides: Array) -> Array:
         """Sums over the blocks in each mask (S, B) at its knots and sides (S, m): (2j + 1, S, m).
@@ -160,15 +160,14 @@ class SortedBlocks:
             rows = replace(rows, predictors=np.column_stack([rows.x - shift, rows.covariates]))
         self.rows, self.centres, self.level = rows, typical(rows.predictors), typical(rows.y)
 
-        def summarise(members: Array) -> tuple[Rows, Array]:
-            part = rows.take(members[rows.x[members].argsort()])
-            return part, triangular_factor(part, self.columns)
+        def summarise(members: Array) -> tuple[Array, Array, Array]:
+            part = rows if blocks.count == 1 else rows.take(members)
+            order = part.x.argsort()
+            return members.take(order), part.x[order], triangular_factor(part, self.columns)
 
-        parts, factors = zip(
-            *side_by_side(summarise, blocks.members, rows.predictors.size), strict=True
-        )
-        self.xs = [np.ascontiguousarray(part.x) for part in parts]
-        self.tails, self.factors = Tails(parts, self.centres, self.level, grid), stacked(factors)
+        summaries = side_by_side(summarise, blocks.members, rows.predictors.size)
+        orders, self.xs, factors = zip(*summaries, strict=True)
+        self.tails, self.factors = Tails(self, orders, grid), stacked(factors)
 
     def columns(self, rows: Rows) -> Array:
         matrix = np.empty((len(self.centres) + 2, len(rows)))
