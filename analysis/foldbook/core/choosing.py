@@ -14,10 +14,8 @@ def choose(family: Tunable, candidates: Array, fold_mse: Array, rule: str, rows:
 
     NaN marks a candidate that a fold could not fit. A fold that fitted none does not count.
     """
-    if len(candidates) == 1 and rule in RULES:
-        return np.zeros(fold_mse.shape[:-2], int)
     counted = (fold_mse == fold_mse).any(axis=-1, keepdims=True)
-    mse = np.where(counted, fold_mse, 0).sum(axis=-2) / counted.sum(axis=-2)
+    mse = fold_mse.sum(axis=-2, where=counted) / counted.sum(axis=-2)
     mse, complexity = np.fmin(mse, np.inf), family.complexity(candidates)
     margin: Array | float = 0.0
     if family.cautious or rule != "min":
@@ -51,11 +49,11 @@ def simplest_within(mse: Array, margin: Array | float, complexity: Array) -> Arr
 
 def standard_error(fold_values: Array, counted: Array | None = None) -> Array:
     """The usual standard error of a mean over the folds, from shape (…, folds, C) to (…, C)."""
-    counted = np.ones((len(fold_values), 1), bool) if counted is None else counted
-    count, values = counted.sum(axis=-2), np.where(counted, fold_values, 0)
-    centred = (values - (values.sum(axis=-2) / count)[..., None, :]) * counted
-    length = np.hypot.reduce(centred, axis=-2, initial=0)
-    return length / np.sqrt(np.maximum(1, count * (count - 1)))
+    count = len(fold_values) if counted is None else counted.sum(axis=-2, keepdims=True)
+    where = True if counted is None else counted
+    centred = fold_values - fold_values.sum(axis=-2, keepdims=True, where=where) / count
+    length = np.hypot.reduce(centred, axis=-2, keepdims=True, initial=0, where=where)
+    return (length / np.sqrt(np.maximum(1, count * (count - 1))))[..., 0, :]
 
 
 class Infeasible(FoldbookError):

@@ -124,7 +124,8 @@ def score_curve(family: Family, rows: Rows, folds: Folds, rule: str = "min") -> 
         scored = Scorer(family, rows, partition.blocks, candidates).score(*partition.splits)
         parts.append((scored.train_mse, scored.validation_mse))
     train_mse, fold_mse = np.concatenate(parts, axis=1)
-    fold_mse *= folds.shares(rows.weights)
+    if rows.weights is not None:
+        fold_mse *= folds.shares(rows.weights)
     return curve_from(family, rows, candidates, train_mse, fold_mse, rule)
 
 
@@ -132,12 +133,12 @@ def curve_from(
     family: Family, rows: Rows, candidates: Array, train_mse: Array, fold_mse: Array, rule: str
 ) -> Curve:
     """A curve from errors of shape (folds, C)."""
-    mse = fold_mse.mean(axis=0)
+    mse, mean_train_mse = np.array([fold_mse, train_mse]).sum(axis=1) / len(fold_mse)
     kept = feasible(family, mse)
     best = candidates.item(choose(family, candidates, fold_mse, rule, rows).item())
     train_mse, fold_mse = train_mse[:, kept], fold_mse[:, kept]
     return Curve(
-        family, candidates[kept], mse[kept], standard_error(fold_mse), train_mse.mean(axis=0),
+        family, candidates[kept], mse[kept], standard_error(fold_mse), mean_train_mse[kept],
         fold_mse, train_mse, best, candidates[~kept], rule, rows,
     )  # fmt: skip
 

@@ -196,9 +196,9 @@ class Family(ABC):
 
 def as_grid(values: Any, name: str) -> Array:
     """A caller's candidates, in their order and without repeats."""
-    size = np.size(values[: MAX_CANDIDATES + 1]) if hasattr(values, "__len__") else 1
-    if not 0 < size <= MAX_CANDIDATES:
+    given = np.asarray(values[: MAX_CANDIDATES + 1] if hasattr(values, "__len__") else values)
+    if not 0 < given.size <= MAX_CANDIDATES:
         raise FoldbookError(f"{name} must list from 1 to {MAX_CANDIDATES:,} candidates.")
-    grid = as_numbers(values, name).ravel()
+    grid = as_numbers(given, name).ravel()
     grid = np.array(list(dict.fromkeys(grid.tolist())))
-    return grid.astype(int) if np.asarray(values).dtype.kind in "iu" else grid
+    return grid.astype(int) if given.dtype.kind in "iu" else grid

@@ -94,7 +94,9 @@ def check_covariates(rows: Rows) -> None:
 
 def triangle(matrices: Array) -> Array:
     """R of the QR decomposition."""
-    return np.asarray(np.linalg.qr(matrices, mode="r"))
+    # The mode "r" takes as long to clear the lower triangle as a small matrix does to factor.
+    packed = np.linalg.qr(matrices, mode="raw")[0].mT[..., : matrices.shape[-1], :]
+    return packed * (np.arange(packed.shape[-2])[:, None] <= np.arange(packed.shape[-1]))
 
 
 def _shortened(matrix: Array) -> Array:

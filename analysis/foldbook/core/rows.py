@@ -104,8 +104,9 @@ def pieces(length: int, width: int = 1, numbers: int = CACHED_NUMBERS) -> Iterat
 
 def typical(values: Array) -> Array:
     """A middling value of each column, which no outlier moves: the place to centre sums."""
-    sample = values[:: len(values) // 128 + 1]
-    return np.sort(sample, axis=0)[len(sample) // 2]
+    sample = values[:: len(values) // 128 + 1].copy()
+    sample.sort(axis=0)
+    return sample[len(sample) // 2]
 
 
 def ratio(numerator: Array | float, denominator: Array, where: Array | None = None) -> Array:

@@ -82,7 +82,7 @@ class Scorer:
         for split, at in pairs:
             scored.solutions[split] = (solution, at)
         rebuilt: dict[int, Solution] = {}
-        for row in np.flatnonzero(lossy.any(axis=(0, 2)) | solution.fragile[sets]):
+        for row in (lossy.any(axis=(0, 2)) | solution.fragile[sets]).nonzero()[0].tolist():
             split, at = pairs[row]
             if solution.fragile[at]:
                 if at not in rebuilt:
@@ -134,9 +134,9 @@ class Scorer:
         scored: Scored,
     ) -> Array:
         """Fill in these splits' errors, and return which cancelled: shape (2, splits, C)."""
-        which, block = np.nonzero(validate[splits])
+        which, block = validate[splits].nonzero()
         held = solution.errors(sets[which], block)
-        starts = np.searchsorted(which, np.arange(len(splits)))
+        starts = which.searchsorted(np.arange(len(splits)))
         train_weight, held_weight = (m[splits] @ self.weights[:, None] for m in (train, validate))
         held_mse, held_size = np.add.reduceat(held, starts, axis=1) / held_weight
         train_mse, train_size = np.asarray(solution.train)[:, sets] / train_weight

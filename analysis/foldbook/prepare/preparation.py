@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Self
 
 import numpy as np
@@ -31,6 +31,7 @@ class Preparation:
         return cls(tuple(column.learned(values[index]) for column, values in pairs))
 
     @classmethod
+    @lru_cache(maxsize=8)
     def of_numbers(cls, count: int) -> Self:
         """For a matrix whose columns have no names."""
         return cls(tuple(Column("x" if count == 1 else f"x{j + 1}") for j in range(count)))

@@ -143,7 +143,7 @@ class GridLines(BentLines):
     """One bend at each of the given locations: a fixed design, so leverages apply."""
 
     def __init__(self, space: Space, locations: Array, least: int) -> None:
-        ends = space.blocks.outermost(space.train, least)[-1]
+        ends = space.blocks.outermost(space.train, least)
         self.low, self.high = ends[0, :, None], -ends[1, :, None]
         feasible = (locations >= self.low) & (locations <= self.high) & (self.low < self.high)
         super().__init__(space, locations[None, :, None] * 1.0, feasible)

@@ -44,7 +44,7 @@ class Tails:
         runs = [_runs(x, grid) for x in xs]
         self.lasts = [run.last for run in runs]
         self.sizes = np.array([len(x) for x in self.lasts])[:, None]
-        self.starts = np.cumsum(self.sizes + 1)[:, None] - self.sizes - 1
+        self.starts = (self.sizes + 1).cumsum(axis=0) - self.sizes - 1
         self.anchors = [np.concatenate(self.lasts)] * 2
         if grid is not None:
             self.anchors[1] = np.concatenate([run.first for run in runs])
@@ -195,15 +195,16 @@ class SortedBlocks:
         return padded, counts
 
     def outermost(self, train: Array, count: int) -> Array:
-        """Each set's lowest distinct x and highest −x, inward; shape (count, 2, S), inf if few."""
-        ends: Array = np.full((2, 1, len(self.distinct), count), np.inf)
+        """Each set's `count`-th lowest distinct x, and −x: shape (2, S), inf if too few."""
+        ends = np.full((2, 1, len(self.xs), count), np.inf)
         for block, values in enumerate(self.distinct):
-            ends[:, 0, block, : len(values)] = values[:count], -values[: -count - 1 : -1]
-        ends = np.where(train[:, :, None], ends, np.inf).reshape(2, len(train), -1)
-        found = [ends.min(axis=2)]
-        for _ in range(count - 1):
-            found.append(np.where(ends > found[-1][:, :, None], ends, np.inf).min(axis=2))
-        return np.array(found)
+            ends[0, 0, block, : len(values)] = values[:count]
+            ends[1, 0, block, : len(values)] = -values[: -count - 1 : -1]
+        ordered = np.where(train[:, :, None], ends, np.inf).reshape(2, len(train), -1)
+        ordered.sort()
+        ordered[..., 1:][ordered[..., 1:] == ordered[..., :-1]] = np.inf
+        ordered.sort()
+        return ordered[..., count - 1]
 
 
 class Space:
