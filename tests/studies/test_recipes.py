@@ -116,3 +116,18 @@ def test_a_rival_is_scored_on_the_same_folds_and_never_chosen():
     assert "ols" in study.table("comparison").family.tolist() and "ols" not in study.families
     with pytest.raises(fb.FoldbookError, match="not a scikit-learn regressor"):
         fb.study(TABLE, y="y", rivals={"forest": "yes"})
+
+
+def test_a_row_extreme_in_every_way_stops_at_a_ceiling_that_its_interval_may_pass(tmp_path):
+    table = pd.DataFrame(np.random.default_rng(1).uniform(0, 1, (200, 4)), columns=[*"abcd"])
+    table["y"] = np.exp(table.sum(axis=1) + np.tile(NOISE, 2) / 10)
+    far, options = dict.fromkeys("abcd", (2.0,)), {"y": "y", "models": "ridge", "scale": "log"}
+    study = fb.study(table, **options)
+    top = np.sort(table.y)[-9:]
+    found = study.predict(pd.DataFrame(far))
+    assert found.prediction[0] == pytest.approx(top[-1] * (1 + 2 * np.log(top[1:] / top[0]).mean()))
+    assert found.upper[0] > found.prediction[0]
+    study.report(tmp_path, to="json")
+    assert fb.load(tmp_path).predict(pd.DataFrame(far)).prediction[0] == found.prediction[0]
+    named = fb.study(table, x="a", features="b,c,d", **options | {"models": "line"})
+    assert named.predict(pd.DataFrame(far)).prediction[0] > 2 * found.prediction[0]

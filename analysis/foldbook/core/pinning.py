@@ -76,7 +76,7 @@ class Judge:
             return False
         predictors = self.centres[at, None].repeat(len(between), axis=0)
         predictors[:, 0] = between
-        curve = model.at(predictors)
+        curve = model.target.back(model.fit.at(predictors), capped=False)
         return bool(low <= curve.min() and curve.max() <= high)
 
 

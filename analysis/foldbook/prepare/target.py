@@ -10,6 +10,8 @@ from foldbook.prepare.columns import Column
 
 Scale = Literal["linear", "sqrt", "log"]
 Bounds = tuple[float | None, float | None]
+#: The largest rows that measure a tail, and how many of their mean excesses lie under the ceiling.
+TAIL_ROWS, TAIL_REACH = 8, 2
 _SHARE = re.compile(r"%|percent|share|proportion|fraction|probab|(?<![a-z])(pct|prop|frac)", re.I)
 
 
@@ -22,6 +24,7 @@ class Target:
         scale: What is fitted: y, its square root or its logarithm.
         bounds: The least and the most that a prediction can be, if there is any.
         ratio: Off the linear scale, what makes a prediction the mean of y and not its median.
+        ceiling: What a prediction stops at, though y itself may not.
     """
 
     column: Column
@@ -29,11 +32,24 @@ class Target:
     scale: Scale = "linear"
     bounds: Bounds = (None, None)
     ratio: float = 1.0
+    ceiling: float | None = None
 
     def learn(self, rates: np.ndarray, bounds: Bounds | None = None) -> Self:
         """With the range of these training rows, and unless given, the bounds that they show."""
         column = self.column.learned(rates)
         return replace(self, column=column, bounds=bounds or self._plain_bounds(column, rates))
+
+    def capped(self, rates: np.ndarray) -> Self:
+        """Off the linear scale effects multiply, so a row extreme in many ways could go far astray.
+
+        The ceiling passes the largest of these rates by as much as their own tail makes plausible.
+        """
+        count = min(TAIL_ROWS, len(rates) // 4)
+        tail = np.sort(np.partition(rates, -count - 1)[-count - 1 :])
+        if self.scale == "linear" or not count or tail[0] <= 0:
+            return replace(self, ceiling=None)
+        excess = np.log(tail[1:] / tail[0]).mean()
+        return replace(self, ceiling=float(tail[-1] * (1 + TAIL_REACH * excess)))
 
     @property
     def name(self) -> str:
@@ -69,9 +85,10 @@ class Target:
         total = weights @ self.inverse(fitted)
         return np.where(total > 0, weights @ y / np.where(total > 0, total, 1), 1)
 
-    def back(self, fitted: np.ndarray) -> np.ndarray:
+    def back(self, fitted: np.ndarray, capped: bool = True) -> np.ndarray:
         """Predictions in the user's units."""
-        return self.bounded(self.inverse(fitted) * self.ratio)
+        values = self.bounded(self.inverse(fitted) * self.ratio)
+        return np.minimum(values, self.ceiling) if capped and self.ceiling else values
 
     def bounded(self, values: np.ndarray) -> np.ndarray:
         low, high = self.bounds

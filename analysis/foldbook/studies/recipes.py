@@ -16,7 +16,7 @@ from foldbook.datasets import Column, Dataset
 from foldbook.prepare.preparation import EVERY, Index, Preparation
 from foldbook.prepare.target import Scale, Target
 from foldbook.studies.plan import Plan
-from foldbook.studies.scale import choose_curve_scales, choose_scale
+from foldbook.studies.scale import MAX_ROWS, choose_curve_scales, choose_scale
 from foldbook.studies.screening import MOST_OTHERS, pick_predictor
 
 log = logging.getLogger("foldbook")
@@ -52,6 +52,9 @@ class Recipes:
         self._columns = Preparation.learn(data.cells, plan.train).columns
         numbers = sum(column.kind != "category" for column in data.columns)
         self.has_choice_of_x = numbers > 1 and not data.options.x
+        # Along a named x or through time, going beyond the data may be the very point.
+        dated = data.times is not None or any(column.kind == "date" for column in data.columns)
+        self._is_capped = len(data.columns) > 1 and not (data.options.x or dated)
         log.info("Preparing each fold")
         sets = [np.arange(len(plan.train)), *(train for train, _ in plan.outer_folds)]
         self.whole, *self.by_split = (
@@ -82,6 +85,7 @@ class Recipes:
     def final(self, family: Family) -> Recipe:
         """The choices of the training rows, with all else learned again from every row used."""
         target = self.whole.target.learn(self.data.y, self.data.options.limits)
+        target = target.capped(self.data.y) if self._is_capped else target
         return self._for(family, self.whole._replace(columns=self.data.columns, target=target))
 
     def rows(self, recipe: Recipe, index: Index = EVERY) -> Rows:
@@ -113,9 +117,12 @@ class Recipes:
         lowest = target.column.low or 0
         if options.scale == "auto" and lowest < 0:
             scale = "linear"
-        scale = scale or choose_scale(self.rows(Recipe(Preparation(columns, True), target), some))
+        if not scale:
+            coded = Recipe(Preparation(columns, coded=True), target)
+            scale = choose_scale(self.rows(coded, some_of(some, MAX_ROWS)))
         if scale != "linear":
             target = replace(target, scale=scale if lowest > 0 else "sqrt")
+            target = target.capped(data.y[index]) if self._is_capped else target
         numbers = tuple(column for column in columns if column.kind != "category")
         if options.x or len(columns) == 1 or not numbers:
             return Learned(columns, target, numbers[0].name if numbers else None, bool(options.x))
@@ -129,7 +136,7 @@ class Recipes:
         columns, target = learned.columns, learned.target
         if family.accepts == "nothing":
             columns = columns[:1] if self.data.options.x else ()
-            target = replace(target, scale="linear")
+            target = replace(target, scale="linear", ceiling=None)
         elif family.accepts == "curve":
             x_first = sorted(columns, key=lambda column: column.name != learned.x)
             columns = tuple(x_first if learned.others else x_first[:1])

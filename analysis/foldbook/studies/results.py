@@ -137,6 +137,7 @@ class StoredModel:
     scale: Scale = "linear"
     bounds: Bounds = (None, None)
     ratio: float = 1.0
+    ceiling: Number = None
     usual_variance: Number = None
     timing: Timing | None = None
 
@@ -157,6 +158,7 @@ class StoredModel:
             model.target.scale,
             model.target.bounds,
             model.target.ratio,
+            model.target.ceiling,
             predictor.usual_variance,
             timing=predictor.timing if isinstance(predictor, TimedPredictor) else None,
         )
@@ -165,7 +167,7 @@ class StoredModel:
         preparation = Preparation(self.columns, self.coded)
         kind, inputs = registry.family_class(self.family).fit_type, len(preparation.inputs) or 1
         fit, *others = (restored(kind, one, inputs=inputs) for one in (self.fit, *self.replicates))
-        target = Target(self.target, self.per, self.scale, self.bounds, self.ratio)
+        target = Target(self.target, self.per, self.scale, self.bounds, self.ratio, self.ceiling)
         model = Model(preparation, target, self.family, fit)
         plain = Predictor(
             model, self.spread, tuple(others), self.clustering, self.reading, self.usual_variance

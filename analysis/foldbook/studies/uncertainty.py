@@ -16,7 +16,8 @@ def fit_variance(model: Model, replicates: Sequence[Fit], predictors: Array) -> 
     variance = np.zeros(len(predictors))
     for piece in pieces(len(predictors) if replicates else 0, len(replicates)):
         fitted = np.array([fit.at(predictors[piece]) for fit in replicates])
-        variance[piece] = (len(replicates) - 1) * model.target.back(fitted).var(axis=0)
+        spread = model.target.back(fitted, capped=False).var(axis=0)
+        variance[piece] = (len(replicates) - 1) * spread
     return variance
 
 

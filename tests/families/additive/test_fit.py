@@ -161,3 +161,26 @@ def test_a_damaged_effect_is_refused(fit, field, value):
 def test_knots_far_closer_to_each_other_than_to_the_rest_are_told_apart():
     knots, values = np.array([-1e18, 0, 1, 2]), np.array([[0.0], [5], [9], [0]])
     assert needed(knots, values, 0.1).all()
+
+
+def test_a_few_wild_rows_sway_it_little():
+    wild = np.where(np.arange(len(Y)) % 40 == 0, 8.0, 0) * (-1) ** (np.arange(len(Y)) // 40)
+    assert np.std(fb.Additive().fit(X, Y + wild).predict(NEW) - NEW_TRUTH) < 0.25
+
+
+def test_on_the_log_scale_it_finds_the_mean_where_the_noise_is_uneven():
+    random = np.random.default_rng(0)
+    x = random.uniform(0, 1, 20_000)
+    y = np.exp(x + random.normal(size=len(x)) * 0.6 * x)
+    study = fb.study({"x": x, "y": y}, y="y", models="additive", scale="log", folds=2)
+    low, high = study.families["additive"].models[0].at(np.array([[0.1], [0.9]]))
+    # The mean is exp(x + 0.18 x²). Least squares on the logarithms would give 0.8.
+    assert np.log(high / low) == pytest.approx(0.8 + 0.18 * 0.8, abs=0.05)
+
+
+def test_a_power_law_is_followed_across_a_gap_in_a_long_tail():
+    random = np.random.default_rng(0)
+    x = np.append(random.lognormal(size=200), 400)
+    fit = fb.Additive().fit(x, np.log(x) + random.normal(0, 0.02, len(x)))
+    between = np.array([30.0, 60, 150])
+    assert_allclose(fit.predict(between), np.log(between), atol=0.1)

@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from foldbook.families.additive import design as designs
-from foldbook.families.additive.basis import Basis, level_shapes
+from foldbook.families.additive.basis import Basis, at_places, level_shapes, locate
 from foldbook.families.additive.design import Design, Kind
 from foldbook.families.additive.solver import solve
 
@@ -51,7 +51,8 @@ def design(cars):
         (Basis(knots, hinges, np.arange(1.0, 5) ** -2, np.ones(4)), cars.horsepower, Kind.BENDS),
         (level_shapes(years, 13).alone, years, Kind.LEVELS),
     ]:
-        design.offer((0,), (basis,), partial(basis.at, x), kind, 1.0)
+        columns = partial(at_places, basis.shapes, locate(basis.knots, x))
+        design.offer((0,), (basis,), columns, kind, 1.0)
     design.build(np.ones(17, bool))
     return design
 

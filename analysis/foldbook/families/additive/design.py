@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from foldbook.core.rows import Array
+from foldbook.core.rows import Array, pieces
 from foldbook.families.additive.basis import Basis
 from foldbook.families.additive.solver import Posterior, solve
 
@@ -108,23 +108,49 @@ class Design:
             self._room[:old] = self.columns
         columns, end = self._room[: old + added], old
         for block in self.blocks:
-            if len(which := wanted[block.span].nonzero()[0]):
-                columns[end : end + len(which)] = block.columns(which)
-                end += len(which)
+            which = wanted[block.span].nonzero()[0]
+            for piece in pieces(len(which), len(self.weights)):
+                columns[end:][piece] = block.columns(which[piece])
+            end += len(which)
         new = columns[old:]
-        means = new @ self.weights / len(self.weights)
-        new -= means[:, None]
-        new *= self.roots
+        means = self._prepare(new)
         if self.gram is None or len(columns) > 1.3 * len(self.weights):
             self.gram = None
         else:
-            cross = new @ self.columns.T
-            self.gram = np.block([[self.gram, cross.T], [cross, new @ new.T]])
+            gram = np.empty((len(columns), len(columns)))
+            gram[:old, :old], gram[old:, old:] = self.gram, new @ new.T
+            gram[old:, :old] = new @ self.columns.T
+            gram[:old, old:], self.gram = gram[old:, :old].T, gram
         self.columns, self.means = columns, np.concatenate([self.means, means])
         self.built = np.concatenate([self.built, wanted.nonzero()[0]])
 
+    def reweigh(self, weights: Array) -> None:
+        """Change to other weights, whose mean is 1."""
+        self.columns /= self.roots
+        self.weights, self.roots = weights, np.sqrt(weights)
+        self.means = self.means + self._prepare(self.columns)
+        if self.gram is not None:
+            self.gram = self.columns @ self.columns.T
+
+    def _prepare(self, columns: Array) -> Array:
+        """Centre and weight these columns in place, and return their means."""
+        means = columns @ self.weights / len(self.weights)
+        columns -= means[:, None]
+        columns *= self.roots
+        return means
+
+    def mean_square(self, which: Array, coefficients: Array) -> float:
+        """That of a sum of some columns."""
+        if self.gram is None:
+            return float(np.mean((coefficients @ self.columns[which]) ** 2))
+        return coefficients @ self.gram[which[:, None], which] @ coefficients / len(self.weights)
+
+    def centred(self, y: Array) -> Array:
+        """A weighted y, less its mean."""
+        return y - self.roots * (y @ self.roots / len(y))
+
     def learn(self, y: Array, steps: int) -> Posterior:
-        """Fellner–Schall steps towards the REML variances. y is weighted, with variance 1."""
+        """Fellner–Schall steps towards the REML variances. y is weighted, of size about 1."""
         moments = self.columns @ y
         owners = np.stack([self.kinds[self.built], self.groups[self.built]])
         relative, count = self.relative[self.built], len(self.variances)

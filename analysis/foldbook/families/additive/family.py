@@ -6,7 +6,7 @@ from foldbook.core.family import Family, Parameter
 from foldbook.core.rows import Array, Rows
 from foldbook.families.additive.evidence import evidence, varies
 from foldbook.families.additive.fit import AdditiveFit
-from foldbook.families.additive.main_effects import MainEffects, standardised
+from foldbook.families.additive.main_effects import MainEffects
 from foldbook.families.additive.search import search
 from foldbook.families.additive.tidying import Tidier
 
@@ -42,5 +42,4 @@ class Additive(Family):
             )
             return AdditiveFit(float(level), none, none, none, (), (), 1.0, len(rows), 1.0)
         main = MainEffects(rows)
-        _, (unit,), (y,) = standardised(rows.y[None], main.design.weights)
-        return Tidier(main, search(main, y), unit).fit(rows.y)
+        return Tidier(main, *search(main, rows)).fit(rows)

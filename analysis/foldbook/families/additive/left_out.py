@@ -7,14 +7,14 @@ import numpy as np
 from foldbook.core.rows import Array, Rows, ratio
 from foldbook.families.additive.main_effects import MainEffects, standardised
 
-STEPS = 3
+STEPS, WAVES = 3, 80
 #: Where a lone number's curve may bend, as quantiles, and the penalty on each bend, per row.
 BENDS, STIFFNESS = np.linspace(0, 1, 10)[1:-1], 7e-4
 
 
 def left_out(rows: Rows, targets: Sequence[Array]) -> Iterator[tuple[Array, Array]]:
     """For each target, its fitted values and each row's prediction from the other rows."""
-    main = MainEffects(rows)
+    main = MainEffects(rows, WAVES)
     design = main.design
     start = design.variances, design.noise
     for y in targets:

@@ -5,7 +5,14 @@ from functools import partial
 import numpy as np
 
 from foldbook.core.rows import Array, Rows
-from foldbook.families.additive.basis import Shapes, level_shapes, number_shapes
+from foldbook.families.additive.basis import (
+    Places,
+    Shapes,
+    at_places,
+    level_shapes,
+    locate,
+    number_shapes,
+)
 from foldbook.families.additive.design import Design, Kind
 from foldbook.families.additive.evidence import level_counts
 
@@ -14,7 +21,9 @@ MAX_CURVES = 60
 #: The share of y's variance that each kind of term is first expected to explain.
 FIRST_SHARE = 0.2
 #: The waves that all curves start with together, and the fewest and most for each.
-FIRST_WAVES, WAVES_EACH = 160, (3, 24)
+FIRST_WAVES, FEWEST_WAVES, MOST_WAVES = 160, 3, 24
+#: Past this many rows more is asked of a pair or a column: what is detectable may still be trivial.
+MANY_ROWS = 4000
 
 
 class MainEffects:
@@ -23,9 +32,10 @@ class MainEffects:
     Attributes:
         numbers: The positions of the numbers that vary. They are the design's first columns.
         shapes: By position, for each predictor that may bend or interact.
+        places: Where its rows lie among its knots.
     """
 
-    def __init__(self, rows: Rows) -> None:
+    def __init__(self, rows: Rows, first_waves: int = FIRST_WAVES) -> None:
         self.values = np.ascontiguousarray(rows.predictors.T)
         weights = rows.row_weights / rows.row_weights.mean()
         levels = level_counts(rows)
@@ -40,22 +50,28 @@ class MainEffects:
             design.offer_straight(standard, variance)
 
         self.shapes: dict[int, Shapes] = {}
+        self.places: dict[int, Places] = {}
         curved = set(self.numbers[_most_related(standard, y * weights)].tolist())
         for j in self.varying.tolist():
             x = self.values[j]
             if not levels[j] and j not in curved:
                 continue
-            self.shapes[j] = level_shapes(x, levels[j]) if levels[j] else number_shapes(x)
+            self.shapes[j] = (
+                level_shapes(x, levels[j]) if levels[j] else number_shapes(x, not rows.scaled)
+            )
             basis = self.shapes[j].alone
-            count = len(basis.variances)
+            self.places[j], count = locate(basis.knots, x), len(basis.variances)
             kinds: Array | Kind = Kind.LEVELS if count > 1 else Kind.STRAIGHT
             if not levels[j]:
                 kinds = np.where(np.arange(count), Kind.BENDS, Kind.LOGARITHM)
             if levels[j] or count > 1:
-                design.offer((j,), (basis,), partial(basis.at, x), kinds, variance)
+                columns = partial(at_places, basis.shapes, self.places[j])
+                design.offer((j,), (basis,), columns, kinds, variance)
         curves = max(int((design.kinds == Kind.LOGARITHM).sum()), 1)
-        waves = min(np.sqrt(len(y)) / 2, min(len(y) / 1.5, FIRST_WAVES) / curves)
-        least = (int(np.clip(waves, *WAVES_EACH)) + 0.5) ** -2
+        # With many rows a few waves are enough to show which curves need more.
+        together = min(len(y) / 1.5, first_waves * min(MANY_ROWS / len(y), 1) ** 0.6)
+        waves = min(np.sqrt(len(y)) / 2, together / curves)
+        least = (int(min(max(waves, FEWEST_WAVES), MOST_WAVES)) + 0.5) ** -2
         design.build((design.kinds != Kind.BENDS) | (design.relative > least))
 
 

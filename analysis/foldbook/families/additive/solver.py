@@ -42,10 +42,12 @@ class Posterior(NamedTuple):
         """The variance of `coefficients[columns] @ shapes`, over the noise variance."""
         solved = self.active[columns]
         position = self.active.cumsum()[columns[solved]] - 1
-        explained = np.square(self.root[:, position] @ shapes[solved]).sum(axis=0)
+        shapes = shapes if len(position) == len(shapes) else shapes[solved]
+        whitened = self.root[:, position] @ shapes
+        explained = np.einsum("kn,kn->n", whitened, whitened)
         if not self.wide:
             return explained
-        prior = self.ratios[columns[solved]] @ np.square(shapes[solved])
+        prior = self.ratios[columns[solved]] @ np.square(shapes)
         return np.maximum(prior - explained, 0)
 
 

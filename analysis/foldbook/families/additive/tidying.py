@@ -4,20 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from foldbook.core.rows import Array
+from foldbook.core.rows import Array, Rows
 from foldbook.families.additive.design import Block
 from foldbook.families.additive.effects import Effect, Interaction
 from foldbook.families.additive.fit import AdditiveFit
 from foldbook.families.additive.knots import needed, outer_slopes
-from foldbook.families.additive.main_effects import MainEffects
+from foldbook.families.additive.main_effects import MANY_ROWS, MainEffects
 from foldbook.families.additive.solver import Posterior
 
 #: The weakest terms go, until together they amount to this share of the fit's own variance.
-DISPENSABLE = 0.04
+DISPENSABLE = 0.02
 #: An interaction also goes if it explains less than this many rows' worth of noise.
-FAINT = 3.0
+FAINT = 1.0
 #: A knot goes if the term without it is within this many standard errors.
-CURVE_TOLERANCE, PAIR_TOLERANCE = 0.5, 1.0
+CURVE_TOLERANCE, PAIR_TOLERANCE = 0.4, 0.7
 
 
 class Tidier:
@@ -31,13 +31,13 @@ class Tidier:
         self.position[design.built] = np.arange(len(design.built))
         self.straight = {j: at for at, j in enumerate(main.numbers.tolist())}
 
-    def fit(self, y: Array) -> AdditiveFit:
+    def fit(self, rows: Rows) -> AdditiveFit:
         main, fitted, count = self.main, self.fitted, len(self.main.numbers)
         blocks = [block for block in self.design.blocks if block.predictors]
         owned = [self._columns(block) for block in blocks]
         squares = np.append(
             fitted.coefficients[:count] ** 2,
-            [np.mean((fitted.coefficients[own] @ self.design.columns[own]) ** 2) for own in owned],
+            [self.design.mean_square(own, fitted.coefficients[own]) for own in owned],
         )
         squares[[at for own in owned for at in own[own < count]]] = 0
         # Terms far larger than y cancel one another, and must go on doing so beyond the data.
@@ -64,10 +64,11 @@ class Tidier:
                     effects.append(effect)
         parts = (centres, slopes, errors, tuple(effects), tuple(pairs))
         fit = AdditiveFit(0.0, *parts, float(1 + freedom), self.rows, 1.0)
-        predictors, weights = main.values.T, self.design.weights
-        level = weights @ (y - fit.at(predictors)) / self.rows
+        misses = rows.y - fit.at(main.values.T)
+        level, some = rows.row_weights @ misses / rows.row_weights.sum(), rows.sample(MANY_ROWS)
         # Leverages add up to the degrees of freedom.
-        summed = weights @ fit.variance(predictors) - 1
+        weights = some.row_weights * (self.rows / some.row_weights.sum())
+        summed = weights @ fit.variance(some.predictors) - 1
         return replace(fit, level=float(level), overlap=float(freedom / max(summed, 1e-3)))
 
     def _kept(self, squares: Array, paired: Array) -> Array:

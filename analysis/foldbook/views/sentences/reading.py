@@ -177,10 +177,12 @@ def scale(study: Explained) -> str:
         "log": f"the logarithm of {y}, so its effects multiply where they would otherwise add",
         "sqrt": f"the square root of {y}, so its effects are larger where {y} is",
     }.get(study.model.target.scale)
+    ceiling = study.model.target.ceiling
     return sentences(
         fitted
         and f"It is fitted to {fitted}. Coefficients and the checks of residuals are on "
-        f"that scale. Predictions, effects and errors are in the units of {y}."
+        f"that scale. Predictions, effects and errors are in the units of {y}.",
+        ceiling and f"Predictions stop at {number(ceiling, target(study).digits, trim=True)}.",
     )
 
 
