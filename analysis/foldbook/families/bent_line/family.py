@@ -135,11 +135,12 @@ class BentLine(Family):
             return {}
 
     def inspect(
-        self, fit: BentFit, candidate: Any, rows: Rows, units: Array | None, seed: int, tried: int
+        self, fit: Any, candidate: Any, rows: Rows, units: Array | None, seed: int, tried: int
     ) -> Any:
-        return infer_bends(
-            fit, rows, self.shape(candidate).flat, self.min_segment, units, seed, tried
-        )
+        flat = self.shape(candidate).flat
+        if self.bends is not None:  # Intervals surround the least-squares bend, not a grid's.
+            fit = BentLine(flat=flat, min_segment=self.min_segment).fit_rows(rows, 1)
+        return infer_bends(fit, rows, flat, self.min_segment, units, seed, tried)
 
     def to_describe(self, best: Any, rows: Rows) -> Any:
         """More bends than cross-validation kept, if all the rows leave no doubt of them."""
