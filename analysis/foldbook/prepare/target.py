@@ -70,11 +70,11 @@ class Target:
             return np.sqrt(np.maximum(y, 0))
         return np.log(y if y.min() > 0 else np.where(y > 0, y, y.min(where=y > 0, initial=1) / 2))
 
-    def inverse(self, fitted: np.ndarray) -> np.ndarray:
-        """Undo `forward`, along the tangent above the largest y seen, so that nothing explodes."""
+    def inverse(self, fitted: np.ndarray, high: float | None = None) -> np.ndarray:
+        """Undo `forward`; so that nothing explodes, along the tangent above `high` or y's own."""
         if self.scale == "linear":
             return fitted
-        top = float(self.forward(np.array([self.column.high]))[0])
+        top = float(self.forward(np.array([high or self.column.high]))[0])
         within, above = np.minimum(fitted, top), np.maximum(fitted - top, 0)
         if self.scale == "sqrt":
             return np.maximum(within, 0) ** 2 + 2 * top * above
@@ -87,8 +87,9 @@ class Target:
 
     def back(self, fitted: np.ndarray, capped: bool = True) -> np.ndarray:
         """Predictions in the user's units."""
-        values = self.bounded(self.inverse(fitted) * self.ratio)
-        return np.minimum(values, self.ceiling) if capped and self.ceiling else values
+        ceiling = self.ceiling if capped else None
+        values = self.bounded(self.inverse(fitted, ceiling) * self.ratio)
+        return np.minimum(values, ceiling) if ceiling else values
 
     def bounded(self, values: np.ndarray) -> np.ndarray:
         low, high = self.bounds
