@@ -35,6 +35,7 @@ def best_pair(first: Intervals, second: Intervals, allowed: Array, least: int) -
     return found
 
 
+@np.errstate(invalid="ignore", divide="ignore")
 def _promising(first: Intervals, second: Intervals, allowed: Array, least: int) -> Array:
     """The cells that could beat a good pair of knots, as flat positions of shape (2, cells).
 
@@ -127,7 +128,6 @@ def _inverse_lengths(first: Intervals, second: Intervals, allowed: Array, bar: A
     return np.where(near, 1 / np.where(inverses > 0, inverses, np.nan), 0)
 
 
-@np.errstate(invalid="ignore", divide="ignore")
 def _under_m(intervals: Intervals, allowed: Array, bar: Array) -> tuple[Array, Array]:
     """The length of each interval's first hinge, and its correlation with the last."""
     table, widths = intervals.products, intervals.widths

@@ -150,10 +150,8 @@ class Grams(Summary):
         # With more predictors than rows, the rows themselves are the smaller summary.
         self.wide = p > max(n, 50)
         self.set_size = p * (len(penalties) + 3 * min(n, p))
-
-    @cached_property
-    def grams(self) -> Array:
-        return np.array(side_by_side(self._gram, self.blocks.members, self.rows.predictors.size))
+        members = [] if self.wide else blocks.members
+        self.grams = np.array(side_by_side(self._gram, members, rows.predictors.size))
 
     @cached_property
     def factors(self) -> list[Array]:
