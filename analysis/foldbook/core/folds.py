@@ -41,8 +41,17 @@ class Blocks:
     @cached_property
     def members(self) -> list[Array]:
         """The positions of each block's rows, in order."""
-        order, ends = np.argsort(self.labels, kind="stable"), self.sizes.cumsum().tolist()
-        return [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+        ends = self.sizes.cumsum().tolist()
+        return [self._order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+    @cached_property
+    def _order(self) -> Array:
+        return np.argsort(self.labels, kind="stable")
+
+    def ends(self, values: Array) -> Array:
+        """Each block's lowest and highest value, shape (count, 2)."""
+        ordered, starts = values.take(self._order), self.sizes.cumsum() - self.sizes
+        return np.array([end.reduceat(ordered, starts) for end in (np.minimum, np.maximum)]).T
 
     def rows_in(self, chosen: Array) -> Array:
         """The positions of the rows in the blocks that `chosen`, shape (count,), marks."""

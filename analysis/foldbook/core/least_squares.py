@@ -1,12 +1,15 @@
 """Least squares from small triangular factors, one for each block of rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
+from foldbook.core.folds import Blocks
 from foldbook.core.rows import Array, Rows, pieces, ratio
+from foldbook.core.threads import side_by_side
 from foldbook.errors import FoldbookError
 
 MAX_COVARIATES, PIECE_ROWS = 300, 12_000
@@ -32,24 +35,36 @@ class Projection(NamedTuple):
     means: Array
 
 
-def stacked(factors: Sequence[Array]) -> Array:
-    """The blocks' factors, padded with zeros to shape (B, most rows, q)."""
+def block_factors(rows: Rows, blocks: Blocks, columns: Callable[[Rows], Array]) -> Array:
+    """Each block's `triangular_factor`, padded with zeros to shape (B, most rows, q)."""
+    if len(rows) <= PIECE_ROWS:
+        matrix = _weighted(rows, columns)
+        factors = [_shortened(matrix.take(members, axis=1).T) for members in blocks.members]
+    else:
+        factor = partial(triangular_factor, rows, columns)
+        factors = side_by_side(factor, blocks.members, rows.predictors.size)
     padded = np.zeros((len(factors), max(map(len, factors)), factors[0].shape[1]))
-    for slot, factor in zip(padded, factors, strict=True):
-        slot[: len(factor)] = factor
+    for slot, own in zip(padded, factors, strict=True):
+        slot[: len(own)] = own
     return padded
 
 
-def triangular_factor(rows: Rows, columns: Callable[[Rows], Array]) -> Array:
+def triangular_factor(
+    rows: Rows, columns: Callable[[Rows], Array], members: Array | None = None
+) -> Array:
     """A short matrix with the cross-products of the weighted `columns`, which are (q, rows)."""
-    factors = []
-    for piece in pieces(len(rows), numbers=PIECE_ROWS):
-        part = rows.take(piece)
-        matrix = columns(part)
-        if part.weights is not None:
-            matrix *= np.sqrt(part.weights)
-        factors.append(_shortened(matrix.T))
+    factors = [
+        _shortened(_weighted(rows.take(piece if members is None else members[piece]), columns).T)
+        for piece in pieces(len(rows if members is None else members), numbers=PIECE_ROWS)
+    ]
     return factors[0] if len(factors) == 1 else _shortened(np.vstack(factors))
+
+
+def _weighted(rows: Rows, columns: Callable[[Rows], Array]) -> Array:
+    matrix = columns(rows)
+    if rows.weights is not None:
+        matrix *= np.sqrt(rows.weights)
+    return matrix
 
 
 def project_out(factors: Array, train: Array, k: int) -> Projection:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from foldbook.core import Array, Blocks, Rows, pieces, typical
-from foldbook.core.least_squares import check_covariates, project_out, stacked, triangular_factor
+from foldbook.core.least_squares import block_factors, check_covariates, project_out
 from foldbook.core.threads import side_by_side
 from foldbook.families.bent_line.hinges import Hinges
 
@@ -160,14 +160,13 @@ class SortedBlocks:
             rows = replace(rows, predictors=np.column_stack([rows.x - shift, rows.covariates]))
         self.rows, self.centres, self.level = rows, typical(rows.predictors), typical(rows.y)
 
-        def summarise(members: Array) -> tuple[Array, Array, Array]:
-            part = rows if blocks.count == 1 else rows.take(members)
-            order = part.x.argsort()
-            return members.take(order), part.x[order], triangular_factor(part, self.columns)
+        def in_order(members: Array) -> tuple[Array, Array]:
+            order = (x := rows.x[members]).argsort()
+            return members.take(order), x.take(order)
 
-        summaries = side_by_side(summarise, blocks.members, rows.predictors.size)
-        orders, self.xs, factors = zip(*summaries, strict=True)
-        self.tails, self.factors = Tails(self, orders, grid), stacked(factors)
+        orders, self.xs = zip(*side_by_side(in_order, blocks.members, len(rows)), strict=True)
+        self.tails = Tails(self, orders, grid)
+        self.factors = block_factors(rows, blocks, self.columns)
 
     def columns(self, rows: Rows) -> Array:
         matrix = np.empty((len(self.centres) + 2, len(rows)))

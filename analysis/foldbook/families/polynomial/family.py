@@ -7,10 +7,9 @@ import numpy as np
 
 from foldbook.core import Accepts, Blocks, Family, Parameter, as_grid
 from foldbook.core.folds import ranges_of
-from foldbook.core.least_squares import check_covariates, project_out, stacked, triangular_factor
+from foldbook.core.least_squares import block_factors, check_covariates, project_out
 from foldbook.core.rows import Array, Rows, pieces, typical
 from foldbook.core.summaries import LEAST_SLACK, Omission, Solution, Summary, SumOfSquares
-from foldbook.core.threads import side_by_side
 from foldbook.errors import FoldbookError
 from foldbook.families.polynomial.fit import PolynomialFit, basis, leja_nodes
 from foldbook.limits import MAX_DEGREE
@@ -93,14 +92,8 @@ class Factors(Summary):
             check_covariates(rows)
         self.nodes, self.scales = leja_nodes(rows.x, degrees.max())
         self.centres, self.level = typical(rows.predictors), typical(rows.y)
-        summaries = side_by_side(self._summarise, blocks.members, rows.predictors.size)
-        self.factors = stacked([factor for factor, _ in summaries])
-        self.ranges = np.array([ends for _, ends in summaries])
+        self.factors, self.ranges = block_factors(rows, blocks, self.columns), blocks.ends(rows.x)
         self.set_size = self.factors.size + self.factors.shape[2] * len(degrees)
-
-    def _summarise(self, members: Array) -> tuple[Array, tuple[float, float]]:
-        part = self.rows if len(members) == len(self.rows) else self.rows.take(members)
-        return triangular_factor(part, self.columns), (part.x.min(), part.x.max())
 
     def columns(self, rows: Rows) -> Array:
         matrix = np.empty((self.k + len(self.nodes) + 1, len(rows)))

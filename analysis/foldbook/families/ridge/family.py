@@ -155,8 +155,7 @@ class Grams(Summary):
 
     @cached_property
     def factors(self) -> list[Array]:
-        parts = map(self.rows.take, self.blocks.members)
-        return [triangular_factor(part, self.columns) for part in parts]
+        return [triangular_factor(self.rows, self.columns, own) for own in self.blocks.members]
 
     def _gram(self, members: Array) -> Array:
         p = len(self.centres) - 1
