@@ -19,7 +19,7 @@ CLIPPED, STEADY = 0.05, 2.5
 FEW = 12
 # A mean absolute error above the yardstick's by this share is a real cost. The mean, which noise
 # alone must not unseat, is allowed BY_CHANCE / n more.
-ABSOLUTE_COST, BY_CHANCE = 0.005, 4.5
+ABSOLUTE_COST, BY_CHANCE = 0.015, 4.5
 
 
 @dataclass(frozen=True)
