@@ -19,6 +19,8 @@ from foldbook.studies.rivals import Rival
 
 log = logging.getLogger("foldbook")
 
+ONLY_NOISE = "a simpler family leaves only noise"
+
 
 @dataclass(frozen=True, eq=False)
 class Selection:
@@ -78,7 +80,7 @@ def _if_plain(
     )
     if not all(leaves_only_noise(found.families[n], x) for n in {verdict.chosen, verdict.lowest}):
         return None
-    untried = {name: "a simpler family leaves only noise" for name in wanted if name not in simple}
+    untried = {name: ONLY_NOISE for name in wanted if name not in simple}
     return replace(found, left_out=found.left_out | untried)
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from foldbook.core import Finding
 from foldbook.datasets import Dropped
 from foldbook.studies.reported import Reported
+from foldbook.studies.selection import ONLY_NOISE
 from foldbook.views.figures.thumbnail import thumbnail
 from foldbook.views.markdown import one_line
 from foldbook.views.sentences import answer
@@ -25,6 +26,7 @@ class Summary(NamedTuple):
     chosen: str
     is_mean: bool
     is_tested: bool
+    is_plain: bool
     findings: tuple[Finding, ...]
     dropped: tuple[Dropped, ...]
     cells: dict[str, tuple[str, Any]]
@@ -43,6 +45,7 @@ def summarise(group: Reported, groups: int) -> Summary:
         group.chosen,
         group.is_mean,
         group.test is not None,
+        ONLY_NOISE in group.selection.left_out.values(),
         group.findings,
         group.data.dropped,
         _cells(group),

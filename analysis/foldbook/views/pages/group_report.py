@@ -81,11 +81,15 @@ def _selection(page: Page, study: GroupedAnalysis, rows: list[groups.Row]) -> No
 def _method(page: Page, study: GroupedAnalysis, first: Reported) -> None:
     every, options = list(study.summaries.values()), study.options
     untested = sum(not group.is_tested for group in every)
+    plain = sum(group.is_plain for group in every)
     page.heading("Method")
     page.say(
         "Each group is a study of its own. Its families are compared by nested cross-validation, "
         "and the simplest that is close to the best is refitted to all its rows. Errors come from "
         "rows that the model was neither fitted to nor tuned on.",
+        plain
+        and f"In {plural(plain, 'group')} a straight or bent line leaves only noise, so no more "
+        "flexible family was tried.",
         options.group and f"Rows that share a value of {options.group} are held out together.",
         options.time and f"Rows are predicted only from those earlier in {options.time}.",
         untested
