@@ -38,7 +38,7 @@ def test_only_a_curve_that_leaves_plain_noise_spares_the_other_families(table):
         "valley",
     ]
     assert set(stored["bent"]["families_left_out"]) == {"ridge", "polynomial", "additive"}
-    assert "In 2 groups a straight or bent line leaves only noise" in group_report(study).markdown
+    assert "In 2 groups a straight or bent line leaves no pattern" in group_report(study).markdown
     for name, group in study.groups.items():
         alone = fb.study(table[table.meter == name], y="y", x="x")
         assert group.equation == alone.equation

@@ -88,8 +88,8 @@ def _method(page: Page, study: GroupedAnalysis, first: Reported) -> None:
         "and the simplest that is close to the best is refitted to all its rows. Errors come from "
         "rows that the model was neither fitted to nor tuned on.",
         plain
-        and f"In {plural(plain, 'group')} a straight or bent line leaves only noise, so no more "
-        "flexible family was tried.",
+        and f"In {plural(plain, 'group')} a straight or bent line leaves no pattern for a more "
+        "flexible family to find, so none was tried.",
         options.group and f"Rows that share a value of {options.group} are held out together.",
         options.time and f"Rows are predicted only from those earlier in {options.time}.",
         untested
