@@ -104,7 +104,7 @@ def _log_scale(sizes: Array, position: Array) -> tuple[Array, Array, float]:
         relative = sizes / unit * np.exp(-log_scale @ basis)
         slope = basis @ (relative - 1) - penalty @ log_scale
         step = np.linalg.solve((basis * relative) @ basis.T + penalty, slope)
-        log_scale += step / max(1, np.abs(step).max())
-        if np.abs(step).max() < 1e-6:
+        log_scale += step / max(1, size := np.abs(step).max())
+        if size < 1e-3:  # What is left is about its square.
             break
     return knots, log_scale + np.log(unit), float(relative.sum() + (log_scale @ basis).sum())

@@ -85,7 +85,13 @@ class GroupedAnalysis:
         task = delayed(partial(_outcome, analyse, summarise, len(pieces), keep_all))
         kept, outcomes, failed = {}, {}, {}
         log.info("Analysing the groups")
-        workers = Parallel(jobs, return_as="generator", initializer=follow, initargs=(os.getpid(),))
+        workers = Parallel(
+            jobs,
+            return_as="generator",
+            batch_size=len(pieces) // 200 + 1,  # Left to grow, the last would keep the others idle.
+            initializer=follow,
+            initargs=(os.getpid(),),
+        )
         answers = workers(map(task, pieces.values()))
         for label, answer in zip(
             pieces, _uncollected(answers) if keep_all else answers, strict=True
