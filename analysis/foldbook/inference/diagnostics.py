@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import ndtri
+from scipy.special import chdtrc, ndtri
 
 from foldbook.core import Array, Fit, LeastSquaresFit, Rows, as_rows, ratio
 from foldbook.inference.coefficients import Coefficient, least_squares_table
@@ -68,7 +68,7 @@ def diagnose_rows(
 ) -> Diagnostics:
     """`units` labels clusters, and `order` sorts the rows in time."""
     # statsmodels takes a second to import, and most work does not need it.
-    from statsmodels.stats.diagnostic import het_breuschpagan
+    from statsmodels.regression.linear_model import OLS
     from statsmodels.stats.stattools import durbin_watson
 
     every_residual = (rows.y - fit.at(rows.predictors)) * np.sqrt(rows.row_weights)
@@ -100,7 +100,9 @@ def diagnose_rows(
         )
         fitted = fit.at(sample.predictors)
         drivers = np.column_stack([np.ones(n), *_drivers(sample, fitted)])
-        even = None if exact or drivers.shape[1] < 2 else het_breuschpagan(weighted, drivers)[1]
+        even = None
+        if not exact and drivers.shape[1] > 1:
+            even = chdtrc(1, n * max(OLS(weighted**2, drivers, hasconst=True).fit().rsquared, 0))
         vif = _inflation(sample)
     return Diagnostics(
         coefficients=coefficients,

@@ -12,7 +12,7 @@ from foldbook.families.additive.basis import Basis
 from foldbook.families.additive.solver import Posterior, solve
 
 #: Extra degrees of freedom that a term must earn before it keeps a variance of its own.
-SCEPTICISM = 0.5
+SCEPTICISM = 1.0
 #: Degrees of freedom of belief in the last variance, which keep an update from leaping.
 INERTIA = 0.2
 #: The least noise variance, as a share of y's, so that an exact fit stays well conditioned.

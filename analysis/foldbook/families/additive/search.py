@@ -9,9 +9,9 @@ from foldbook.families.additive.response import aimed_at_units, tempered
 from foldbook.families.additive.solver import Posterior
 
 #: REML is stopped early, which keeps penalties nearer to one another and predicts better.
-FIRST_STEPS = 4
+FIRST_STEPS = 6
 #: For each round: the most pairs and columns that it adds, and its steps of REML.
-ROUNDS = ((12, 220, 3), (8, 200, 2))
+ROUNDS = ((12, 220, 2), (8, 200, 1))
 #: The steps that follow, in which outliers count for less.
 LAST_STEPS = 2
 #: The signal-to-noise ratio that a column must promise in order to be built.
