@@ -6,6 +6,8 @@ import pytest
 import statsmodels.api as sm
 
 import foldbook as fb
+from foldbook.cli import report
+from foldbook.cli.main import main
 from foldbook.studies import by_group
 from foldbook.views.pages.group_report import group_report
 
@@ -73,3 +75,13 @@ def test_a_level_that_only_test_rows_hold_needs_fresh_fits():
     rows.loc[fb.train_test_split(300).test[:5], "kind"] = "c"
     study = fb.study(rows, y="y", x="x", features="kind", models="line", thorough=False)
     assert {len(fit.slopes) for fit in study.predictor.replicates} == {4}
+
+
+def test_workers_that_start_early_change_no_result(table, tmp_path, monkeypatch):
+    table.to_csv(tmp_path / "meters.csv", index=False)
+    line = ["report", str(tmp_path / "meters.csv"), "--y", "y", "--by", "meter", "--to", "json"]
+    assert main([*line, "--jobs", "1", "--out", str(tmp_path / "alone")]) == 0
+    monkeypatch.setattr(report, "_LARGE", 0)
+    assert main([*line, "--out", str(tmp_path / "early")]) == 0
+    alone, early = ((tmp_path / each / "results.csv").read_text() for each in ("alone", "early"))
+    assert early == alone

@@ -1,10 +1,14 @@
 """`foldbook report`."""
 
 import argparse
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from foldbook.options import add_arguments, options_in
+
+# A file of this many bytes, split by group, is likely to need workers.
+_LARGE = 2_000_000
 
 
 def add_to(commands: Any) -> None:
@@ -24,6 +28,17 @@ def add_to(commands: Any) -> None:
 
 
 def _run(given: argparse.Namespace) -> None:
+    table, asked = Path(given.source).expanduser(), options_in(given)
+    if "by" not in asked or "jobs" in asked or not table.is_file() or table.stat().st_size < _LARGE:
+        return _report(given)
+    from foldbook.studies.workers import importing
+
+    with importing(["foldbook.api", "statsmodels.regression.linear_model"], jobs=-1):
+        import_module("foldbook.views.pages.group_report")  # Later, the other cores would be idle.
+        return _report(given)
+
+
+def _report(given: argparse.Namespace) -> None:
     from foldbook import api
     from foldbook.publishing.report import STUDY_FILE, check_report_folder, default_folder
     from foldbook.views.markdown import one_line

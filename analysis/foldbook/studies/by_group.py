@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import astuple, dataclass, replace
@@ -11,12 +10,11 @@ from typing import Any, NamedTuple, Self
 
 import msgspec
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import delayed
 
 from foldbook.datasets import prepare, split_table
 from foldbook.datasets.naming import respelled
 from foldbook.errors import FoldbookError
-from foldbook.lifeline import follow
 from foldbook.options import Options
 from foldbook.options.spelling import quoted
 from foldbook.registry import FAMILIES, Entry, names
@@ -25,6 +23,7 @@ from foldbook.studies.change_records import GroupChanges
 from foldbook.studies.predictor import GroupPredictor
 from foldbook.studies.reported import Reported, header_of
 from foldbook.studies.results import GroupedResults, Results, RowCounts
+from foldbook.studies.workers import workers
 from foldbook.tables import Table
 
 log = logging.getLogger("foldbook")
@@ -85,14 +84,7 @@ class GroupedAnalysis:
         task = delayed(partial(_outcome, analyse, summarise, len(pieces), keep_all))
         kept, outcomes, failed = {}, {}, {}
         log.info("Analysing the groups")
-        workers = Parallel(
-            jobs,
-            return_as="generator",
-            batch_size=len(pieces) // 200 + 1,  # Left to grow, the last would keep the others idle.
-            initializer=follow,
-            initargs=(os.getpid(),),
-        )
-        answers = workers(map(task, pieces.values()))
+        answers = workers(jobs, len(pieces))(map(task, pieces.values()))
         for label, answer in zip(
             pieces, _uncollected(answers) if keep_all else answers, strict=True
         ):
