@@ -46,7 +46,9 @@ class Blocks:
 
     @cached_property
     def _order(self) -> Array:
-        return np.argsort(self.labels, kind="stable")
+        """Narrow integers save memory, and wide ones time."""
+        order = np.argsort(self.labels, kind="stable")
+        return order.astype(np.int32) if 1_000_000 < len(order) < 2**31 else order
 
     def ends(self, values: Array) -> Array:
         """Each block's lowest and highest value, shape (count, 2)."""

@@ -4,6 +4,7 @@ import numpy as np
 
 from foldbook.core.family import Family, Parameter
 from foldbook.core.rows import Array, Rows
+from foldbook.core.threads import own_threads
 from foldbook.families.additive.evidence import evidence, varies
 from foldbook.families.additive.fit import AdditiveFit
 from foldbook.families.additive.main_effects import MainEffects
@@ -33,6 +34,7 @@ class Additive(Family):
     def fit_all(self, rows: Rows, candidates: Array) -> list[AdditiveFit]:
         return [self.fit_one(rows)]
 
+    @own_threads()
     def fit_one(self, rows: Rows) -> AdditiveFit:
         rows = evidence(rows, MAX_ROWS)
         if not varies(rows):

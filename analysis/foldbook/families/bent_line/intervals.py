@@ -102,8 +102,8 @@ def infer_bends(
     p_value = straightness_p_value(blocks, least, units, seed)
     rises = ratio(reach[:k], unit_se[:k]) ** 2
     # A bend that only swallows an outlier has a sharp profile, though the test sees nothing.
-    exact = rows.is_exact(np.mean((rows.y - fit.at(rows.predictors)) ** 2))
-    if p_value is not None and p_value > NO_SIGN_OF_A_BEND and not exact:
+    no_sign = p_value is not None and p_value > NO_SIGN_OF_A_BEND
+    if no_sign and not rows.is_exact(np.mean((rows.y - fit.at(rows.predictors)) ** 2)):
         rises[:] = np.inf
     bends = tuple(
         _profile(blocks, fit, j, flat, least, rises[j], reach[j] / abs(fit.changes[j]))
@@ -179,7 +179,7 @@ def straightness_p_value(
     and have their sign flipped, so no model of the spread is needed.
     """
     rows, values = blocks.rows, blocks.distinct[0]
-    bucket = (np.arange(len(rows)) if units is None else units) % BUCKETS
+    bucket = (np.arange(len(rows), dtype=np.int32) if units is None else units) % BUCKETS
     count = int(bucket.max()) + 1
     if count < FEWEST_UNITS:
         return None

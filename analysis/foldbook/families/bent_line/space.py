@@ -55,12 +55,14 @@ class Tails:
             order, run, start = orders[block], runs[block], self.starts.item(block)
             sums = self.sums[:, start + 1 : start + 1 + len(run.last)]
             columns = sums[: self.j, :, 0] if run.sizes is None else np.empty((self.j, len(order)))
-            columns[0], columns[-1] = 1, rows.y.take(order) - blocks.level
-            for piece in pieces(len(order) if self.j > 2 else 0, self.j):
-                centred = rows.predictors.take(order[piece], axis=0) - blocks.centres
-                columns[1:-1, piece] = centred.T[1:]
-            if rows.weights is not None:
-                columns *= rows.weights.take(order)
+            columns[0] = 1
+            for piece in pieces(len(order), self.j):
+                part = rows.take(order[piece])
+                columns[-1, piece] = part.y - blocks.level
+                if self.j > 2:
+                    columns[1:-1, piece] = (part.covariates - blocks.centres[1:]).T
+                if part.weights is not None:
+                    columns[:, piece] *= part.weights
             if run.sizes is None:
                 for column in sums[: self.j]:
                     column[:, 1] = column[::-1, 0]
@@ -161,8 +163,8 @@ class SortedBlocks:
         self.rows, self.centres, self.level = rows, typical(rows.predictors), typical(rows.y)
 
         def in_order(members: Array) -> tuple[Array, Array]:
-            order = (x := rows.x[members]).argsort()
-            return members.take(order), x.take(order)
+            order = members.take(rows.x[members].argsort())
+            return order, rows.x[order]
 
         orders, self.xs = zip(*side_by_side(in_order, blocks.members, len(rows)), strict=True)
         self.tails = Tails(self, orders, grid)
