@@ -50,7 +50,7 @@ class Comparison:
         lowest: The eligible family with the lowest nested MSE.
         chosen: The simplest eligible family whose gap to it is within its margin.
         margins: Its allowance; or 0, if the bulk of the rows shows a real cost.
-        allowances: One paired standard error, widened in a small sample for all but the mean.
+        allowances: One paired standard error, widened in a small sample.
         differences: `differences[a, b]` is a's nested MSE minus b's, for every ordered pair.
     """
 
@@ -68,8 +68,12 @@ def compare(
     rows: Rows,
     units: Array | None,
     outdone: Collection[str] = (),
+    searched: int = 1,
 ) -> Comparison:
-    """`families` run from the simplest to the most flexible. The `outdone` get no margin."""
+    """`families` run from the simplest to the most flexible. The `outdone` get no margin.
+
+    x was the best of `searched` columns, each of which gave noise a chance to beat the mean.
+    """
     held = next(iter(families.values())).held_out
     weights, units = (None if v is None else v[held] for v in (rows.weights, units))
     losses = {name: nested.squared_errors for name, nested in families.items()}
@@ -94,10 +98,10 @@ def compare(
     lowest = names[int(np.argmin([families[name].mse for name in names]))]
     gaps = {name: differences.get((name, lowest)) for name in names}
     lowest_of_ties = next(name for name, gap in gaps.items() if not gap or gap.estimate == 0)
-    wider = dict.fromkeys(
-        names[1:], min(1 + FEW / mean_of(losses[lowest], weights, units).units, 1.5)
-    )
-    allowances = {name: wider.get(name, 1) * gap.se if gap else 0.0 for name, gap in gaps.items()}
+    count = mean_of(losses[lowest], weights, units).units
+    few = dict.fromkeys(names, FEW) | {names[0]: min(searched - 1, FEW)}
+    wider = {name: min(1 + few[name] / count, 1.5) for name in names}
+    allowances = {name: wider[name] * gap.se if gap else 0.0 for name, gap in gaps.items()}
     costly |= {(name, lowest) for name in outdone}
     margins = {name: most * ((name, lowest) not in costly) for name, most in allowances.items()}
     chosen = next(name for name, gap in gaps.items() if not gap or gap.estimate <= margins[name])

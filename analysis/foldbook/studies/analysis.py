@@ -194,7 +194,7 @@ class Analysis:
     def inspections(self) -> dict[str, Any]:
         """What each family's own inference finds on all rows, where it has any."""
         found, options = {}, self.options
-        tried = 1 if options.x else sum(c.kind != "category" for c in self.data.columns)
+        tried = self.recipes.choices_of_x
         for name, nested in self.families.items():
             family, best = nested.curve.family, nested.curve.best
             if type(family).inspect is not Family.inspect:

@@ -51,7 +51,8 @@ class Recipes:
         self._rows: dict[object, Rows] = {}
         self._columns = Preparation.learn(data.cells, plan.train).columns
         numbers = sum(column.kind != "category" for column in data.columns)
-        self.has_choice_of_x = numbers > 1 and not data.options.x
+        self.choices_of_x = 1 if data.options.x else numbers or 1
+        self.has_choice_of_x = self.choices_of_x > 1
         # Along a named x or through time, going beyond the data may be the very point.
         dated = data.times is not None or any(column.kind == "date" for column in data.columns)
         self._is_capped = len(data.columns) > 1 and not (data.options.x or dated)

@@ -116,7 +116,8 @@ def _among(
         least = min(families[name].mse for name in set(families) - outdone)
         why = f"a few rows flatter it, and its absolute errors exceed {wanted[yardstick].label}’s"
         ineligible |= {n: why for n in families if n in outdone and families[n].mse <= least}
-    comparison = compare(families | outside, set(families) - set(ineligible), rows, units, outdone)
+    eligible = set(families) - set(ineligible)
+    comparison = compare(families | outside, eligible, rows, units, outdone, recipes.choices_of_x)
     picked = Counter(each.x for each in recipes.by_split if each.x and recipes.has_choice_of_x)
     return Selection(
         families, left_out, ineligible, comparison, dict(picked.most_common()), outside
