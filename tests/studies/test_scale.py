@@ -69,3 +69,12 @@ def test_a_set_of_rows_is_judged_without_the_others():
     sets = [np.arange(400), np.arange(300), np.arange(10), np.arange(20, 300)]
     found = choose_curve_scales(Rows(np.where(y < 0, 1e30, EVEN)[:, None], y), sets)
     assert [scale == "linear" for scale in found] == [True, False, True, False]
+
+
+def test_an_interval_reaches_past_the_ceiling_to_a_true_power_law():
+    random = np.random.default_rng(0)
+    a, b = random.uniform(1, 10, (2, 200))
+    table = {"a": a, "b": b, "y": a**2 * b * random.lognormal(0, 0.05, 200)}
+    study = fb.study(table, y="y", models="additive", scale="log")
+    (found,) = study.predict({"a": [13], "b": [13]}).itertuples()
+    assert found.prediction == study.model.target.ceiling < 13**3 < found.upper
