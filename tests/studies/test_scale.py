@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import foldbook as fb
 from foldbook.core.rows import Rows
 from foldbook.studies.scale import choose_curve_scales, choose_scale
 

@@ -65,10 +65,9 @@ class Predictor(Predicts):
             )
             extra += drift**2 + unknown_variance(model, predictors, unknown or {})
             reach = np.hypot(reach * growth, student(self.spread.count - 1, level) * np.sqrt(extra))
-        # The ceiling is a guess that the equation has gone astray, and may be wrong.
-        highest = (
-            model.target.back(model.fit.at(predictors), False) if model.target.ceiling else rates
-        )
+        highest = rates
+        if model.target.ceiling:  # It only guesses that the equation has gone astray.
+            highest = np.maximum(rates, model.target.back(model.fit.at(predictors), capped=False))
         return rates, model.target.bounded(rates - reach), model.target.bounded(highest + reach)
 
     def added_columns(self, table: Table, level: float) -> dict[str, Array]:
